@@ -1,0 +1,37 @@
+"""The two views of a player that the reader's networks see, cut alike in training and in use."""
+
+import cv2
+import numpy as np
+
+from playerid.arrays import Floats, Image
+from playerid.pictures import resized
+
+BODY_SIZE = (48, 64)  # width, height
+ZOOM_SIDE = 32
+_CONTEXT = 1.5  # the zoom shows the shirt's edges too, which tell whether a digit may be hidden
+_TIGHT_MARGIN = 0.1
+
+
+def body_view(crop: Image) -> Image:
+    """The whole crop, in which the locator looks for a number."""
+    return resized(crop, *BODY_SIZE)
+
+
+def zoom_view(crop: Image, box: Floats, angle: float = 0.0) -> Image:
+    """A square around the number in `box`, turned by `angle` degrees."""
+    x1, y1, x2, y2 = box.tolist()
+    side = _CONTEXT * max(y2 - y1, 0.8 * (x2 - x1), 2.0)
+    middle = np.array([x1 + x2, y1 + y2]) / 2
+    if side > 1.5 * ZOOM_SIDE:  # warping alone would alias
+        left, top = (middle - side).clip(0, np.array(crop.shape[1::-1]) - 1).astype(int)
+        part = crop[top : top + int(2 * side), left : left + int(2 * side)]
+        crop = resized(part, part.shape[1] * ZOOM_SIDE / side, part.shape[0] * ZOOM_SIDE / side)
+        middle, side = (middle - [left, top]) * np.array(crop.shape[1::-1]) / part.shape[1::-1], ZOOM_SIDE
+    move = cv2.getRotationMatrix2D((middle - 0.5).tolist(), angle, ZOOM_SIDE / side)
+    move[:, 2] += ZOOM_SIDE / 2 - middle
+    return cv2.warpAffine(crop, move, (ZOOM_SIDE, ZOOM_SIDE), flags=cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def tight_box(crop: Image) -> Floats:
+    """Where the number is taken to be in a crop of the number alone."""
+    return np.array([_TIGHT_MARGIN] * 2 + [1 - _TIGHT_MARGIN] * 2) * (crop.shape[1::-1] * 2)

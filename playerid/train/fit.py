@@ -1,0 +1,72 @@
+"""The one training loop: AdamW with warm-up and cosine decay, resumable from a checkpoint."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from playerid.files import replacing
+
+Losses = dict[str, torch.Tensor]
+StepLoss = Callable[[np.random.Generator, float], Losses]
+_CHECKPOINT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long and how fast to learn."""
+
+    steps: int
+    rate: float
+    decay: float = 0.03
+    seed: int = 0
+
+
+def fit(model: torch.nn.Module, step_loss: StepLoss, schedule: Schedule, checkpoint: Path) -> None:
+    """Train in place. `step_loss` gets a generator seeded by the step, and the share of training done."""
+    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    optimiser = torch.optim.AdamW(
+        [
+            {"params": [parameter for parameter in trained if parameter.ndim > 1], "weight_decay": schedule.decay},
+            {"params": [parameter for parameter in trained if parameter.ndim <= 1], "weight_decay": 0.0},
+        ],
+        fused=True,
+    )
+    first = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, weights_only=True)
+        model.load_state_dict(saved["model"])
+        optimiser.load_state_dict(saved["optimiser"])
+        first = saved["step"]
+    model.train()
+    saved_at, averages = time.monotonic(), dict[str, float]()
+    with tqdm(range(first, schedule.steps), desc=checkpoint.stem, initial=first, total=schedule.steps) as bar:
+        for step in bar:
+            progress = step / schedule.steps
+            for group in optimiser.param_groups:
+                group["lr"] = schedule.rate * min(1, (progress + 1 / schedule.steps) / 0.03) * _cosine(progress)
+            rng = np.random.default_rng([schedule.seed, step])
+            torch.manual_seed(int(rng.integers(2**31)))
+            losses = step_loss(rng, progress)
+            optimiser.zero_grad()
+            torch.autograd.backward(torch.stack(list(losses.values())).sum())
+            torch.nn.utils.clip_grad_norm_(trained, 5.0)
+            optimiser.step()
+            for name, loss in losses.items():
+                averages[name] = 0.98 * averages.get(name, loss.item()) + 0.02 * loss.item()
+            bar.set_postfix(averages, refresh=False)
+            if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or step + 1 == schedule.steps:
+                with replacing(checkpoint) as partial:
+                    state = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}
+                    torch.save(state, partial)
+                saved_at = time.monotonic()
+    model.eval()
+
+
+def _cosine(progress: float) -> float:
+    return 0.01 + 0.99 * (1 + math.cos(math.pi * progress)) / 2
