@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from playerid.arrays import Floats, Image
+from playerid.errors import InputError
 
 
 def resized(image: Image, width: float, height: float) -> Image:
@@ -26,3 +27,15 @@ def cut(image: Image, box: Floats) -> Image:
     """A view of the picture inside `box`."""
     left, top, right, bottom = pixel_box(image, box)
     return image[top:bottom, left:right]
+
+
+def as_bgr(image: Image) -> Image:
+    """A user's grey, BGR or BGRA array as BGR."""
+    if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or not image.size:
+        found = f"{image.dtype} of shape {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
+        raise InputError(f"a picture must be a uint8 array with at least one pixel, not {found}")
+    if image.ndim == 2 or image.shape[2:] == (1,):
+        return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+    if image.shape[2:] not in ((3,), (4,)):
+        raise InputError(f"a picture must have the shape (height, width, 3), not {image.shape}")
+    return np.ascontiguousarray(image[..., :3])

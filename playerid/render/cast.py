@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playerid.arrays import Floats
+from playerid.colours import Bgr
 
-Bgr = tuple[int, int, int]
 FIELD_LENGTH, FIELD_WIDTH = 26.0, 12.0  # metres; x runs along the length, y away from the camera
 _SKINS: list[Bgr] = [(150, 180, 230), (110, 150, 205), (70, 105, 160), (45, 65, 105)]
 _HAIR: list[Bgr] = [(20, 20, 25), (25, 45, 75), (70, 140, 180), (35, 35, 45)]

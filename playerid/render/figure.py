@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from playerid.arrays import Floats, Image
-from playerid.render.cast import Actor, Bgr
+from playerid.colours import Bgr
+from playerid.render.cast import Actor
 from playerid.render.glyphs import text_mask
 
 _SUBPIXEL_BITS = 4

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from playerid.arrays import Floats, Image
+from playerid.colours import hex_code
 from playerid.render.camera import Camera
 from playerid.render.cast import Actor, random_cast
 from playerid.render.figure import draw_figure
@@ -92,4 +93,4 @@ class RenderedMatch:
             writer = csv.writer(file)
             writer.writerow(["team", "number", "name", "colour"])
             for actor in self.cast:
-                writer.writerow([actor.kit.team, actor.number, actor.name, "#" + bytes(actor.kit.shirt[::-1]).hex()])
+                writer.writerow([actor.kit.team, actor.number, actor.name, hex_code(actor.kit.shirt)])

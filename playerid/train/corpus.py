@@ -72,7 +72,7 @@ class Corpus:
     def crop_bodies(self) -> Iterator[Body]:
         """Tight numbers, and torsos with none."""
         for archive in ("web-numbers", "futsal-torsos"):
-            folder = unpacked(self.cache, self.shared / "data" / "crops" / f"{archive}.zip")
+            folder = self._folder(f"crops/{archive}.zip")
             for row in _rows(folder / "labels.csv"):
                 image = _read(folder / row["file"])
                 if row["kind"] == "number" and row["number"]:
@@ -84,19 +84,26 @@ class Corpus:
     def labelled_bodies(self, validation: bool = False) -> Iterator[Body]:
         """The players of the model-labelled list that comes with the project."""
         for (source, file), rows in groupby(_rows(NUMBER_LABELS), lambda row: (row["source"], row["file"])):
-            chosen = [row for row in rows if (row["split"] == "validation") == validation]
-            image = _read(self.folder(source) / file) if chosen else np.empty(0)
-            for row in chosen:
+            # Crops cut from one video are near twins, so only photographs validate.
+            if (source in PHOTO_SETS and held_back(Path(file).name)) != validation:
+                continue
+            image = _read(self._folder(source) / file)
+            for row in rows:
                 person, slot = (np.array(row[key].split(), float) for key in ("person", "slot"))
                 number = None if row["number"] == "?" else row["number"]
                 yield cut_body(image, person, slot if len(slot) else None, number)
 
-    def folder(self, source: str) -> Path:
-        """Where the files of a repository, or of an archive under the shared data, lie."""
-        return unpacked(self.cache, self.shared / "data" / source) if source.endswith(".zip") else checkout(self.cache, source)
+    def _folder(self, source: str) -> Path:
+        """Of a photo set, the rugby and netball crops, or an archive under the shared data."""
+        if source.endswith(".zip"):
+            return unpacked(self.cache, self.shared / "data" / source)
+        if source == "reid":
+            return checkout(self.cache, REID) / "REID" / "datasets"
+        photos = PHOTO_SETS[source]
+        return checkout(self.cache, photos.repository) / photos.pattern.partition("*")[0]
 
     def _boxed(self, archive: str) -> Iterator[tuple[Image, Floats, Ints]]:
-        folder = self.folder(f"boxes/{archive}.zip")
+        folder = self._folder(f"boxes/{archive}.zip")
         for file in sorted(folder.glob("images/*.jpg")):
             image = _read(file)
             image = resized(image, len(image) * 16 / 9, len(image))  # one set was squeezed into squares

@@ -24,7 +24,7 @@ from playerid.train.paint import blank_from, painted
 from playerid.train.reader_net import LOCATOR_STRIDE, ClassifierNet, ReaderNet
 
 _ZOOMS, _BODIES = 128, 40  # a batch
-_FRESH = 40  # painting costs as much as learning, so each painted player serves a few times
+_FRESH = 32  # painting costs as much as learning, so each painted player serves a few times
 _POOL = 20_000
 _UNREADABLE = len(NUMBERS)
 
@@ -122,7 +122,7 @@ def _zoomed(body: Body, rng: np.random.Generator) -> Image:
     image, size = body.image, sizes(body.slot)
     slot = from_centres(centres(body.slot) + rng.normal(0, 0.075, 2) * size[1], size * log_uniform(rng, 0.85, 1.3))
     if body.person is not None and rng.random() < 0.12:  # as a crop of the number alone
-        image = cut(image, body.slot + size[1] * rng.uniform(-0.03, 0.28, 4) * [-1, -1, 1, 1])
+        image = cut(image, body.slot + size[1] * rng.uniform(-0.04, rng.uniform(0.1, 0.45), 4) * [-1, -1, 1, 1])
         slot = tight_box(image)
     elif body.person is not None:  # in use, nothing beyond the person's box is seen
         left, top, right, bottom = pixel_box(image, body.person)

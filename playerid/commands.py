@@ -1,0 +1,101 @@
+"""What each command does, as calls to the library. Each imports only what it needs, and returns the exit status."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from playerid.errors import InputError, printable
+
+if TYPE_CHECKING:
+    from playerid.result import Result
+
+
+def demo(args: Namespace) -> int:
+    from playerid import pipeline
+    from playerid.demo import write_sample
+
+    video, roster_file = write_sample(args.out)
+    if not args.quiet:
+        print(f"The sample match is rendered, not filmed, and its players are invented: {video}", flush=True)
+    for folder, result in pipeline.run([video], args.out, roster_file, "soccer", overwrite=True, progress=not args.quiet):
+        _report(args, folder, result, drawn=True)
+    return 0
+
+
+def run(args: Namespace) -> int:
+    from playerid import pipeline
+
+    results = pipeline.run(
+        args.videos,
+        args.out,
+        args.roster,
+        args.sport,
+        detector=args.detector,
+        separate=args.separate,
+        annotate=not args.no_video,
+        overwrite=args.overwrite,
+        progress=not args.quiet,
+    )
+    for folder, result in results:
+        _report(args, folder, result, drawn=not args.no_video)
+    return 0
+
+
+def resolve(args: Namespace) -> int:
+    from playerid import pipeline
+
+    result = pipeline.resolve(args.folder, args.roster, args.sport)
+    result.save(args.folder)
+    if args.video:
+        pipeline.annotate_all(result, args.folder, progress=not args.quiet)
+    _report(args, args.folder, result, drawn=args.video)
+    return 0
+
+
+def read(args: Namespace) -> int:
+    from playerid.jersey.files import picture_files, read_files
+    from playerid.jersey.reader import JerseyReader
+    from playerid.output.text import write_rows
+
+    if bool(args.paths) == bool(args.tracklets):
+        raise InputError("read takes either pictures and folders, or --tracklets DIR")
+    if args.tracklets:
+        from playerid.tracklets import tracklet_numbers
+
+        numbers = tracklet_numbers(JerseyReader(), args.tracklets, args.crop)
+        print(json.dumps({name: int(number or -1) for name, number in numbers.items()}))
+        return 0
+    files = picture_files(args.paths)
+    rows = [
+        (str(file), found.number, f"{found.confidence:.3f}", f"{found.legible:.3f}")
+        for file, found in read_files(JerseyReader(), files, args.crop)
+    ]
+    write_rows(sys.stdout, ["file", "number", "confidence", "legible"], rows)
+    return int(len(rows) < len(files))
+
+
+def roster(args: Namespace) -> int:
+    from playerid.colours import hex_code
+    from playerid.output.text import write_rows
+    from playerid.roster import load_roster
+
+    rows = [
+        (entry.team, entry.number, entry.name, entry.player_id, hex_code(entry.colour) if entry.colour else "")
+        for entry in load_roster(args.files).entries
+    ]
+    write_rows(sys.stdout, ["team", "number", "name", "player_id", "colour"], rows)
+    return 0
+
+
+def _report(args: Namespace, folder: Path, result: "Result", drawn: bool) -> None:
+    from playerid.store import DETECTIONS, PLAYERS, annotated_name
+
+    if args.quiet:
+        return
+    videos = [annotated_name(name) for name in result.videos]
+    print(result.summary())
+    print(printable(f"Written to {folder}: {', '.join([DETECTIONS, PLAYERS, *(videos if drawn else [])])}"))
+    if not drawn and any((folder / name).exists() for name in videos):
+        print("The annotated video there shows the earlier identities; `playerid resolve DIR --video` draws it again.")

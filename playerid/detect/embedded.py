@@ -1,0 +1,84 @@
+"""The shipped player detector, which picks its input scale from the people it sees."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from playerid.arrays import Floats, Image
+from playerid.boxes import areas, intersections, iou, sizes
+from playerid.people import People
+from playerid.pictures import resized
+from playerid.runtime import WEIGHTS, Network
+
+LOWEST_SCORE = 0.15
+SURE_SCORE = 0.4
+_STRIDE, _BLOCK = 8, 32
+# Each rung is the side of a square with the input's area, so that portrait and panoramic pictures cost the same.
+_LADDER = 120 * 2 ** (np.arange(15) / 4)
+_SEARCH_RUNG = 10
+_SEARCH_SECONDS = 2.0
+_COARSER = 6  # rungs: a second pass at a third of the scale finds those too large for the first
+_SMALL_ENOUGH, _LARGEST = 48, 190  # pixels of input that a person should take at least, and can take at most
+
+
+class PlayerDetector:
+    """Call it on the frames of one shot in order, and `reset` it at a cut."""
+
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._network = Network(weights / "detector.onnx")
+        self.reset()
+
+    def reset(self) -> None:
+        self._rung, self._searched, self._large = _SEARCH_RUNG, -np.inf, True
+
+    def __call__(self, image: Image, time: float = 0.0) -> People:
+        side = np.sqrt(image.shape[0] * image.shape[1])
+        highest = int(np.searchsorted(_LADDER, side).clip(0, len(_LADDER) - 1))
+        searches = time - self._searched >= _SEARCH_SECONDS
+        if searches:
+            self._searched = time
+        rung = min(max(self._rung, _SEARCH_RUNG) if searches else self._rung, highest)
+        scale = _LADDER[rung] / side
+        rows = self._candidates(image, scale)
+        if (searches or self._large) and rung > 0:
+            coarse = self._candidates(image, _LADDER[max(0, rung - _COARSER)] / side)
+            fits = sizes(rows).max(1) * scale < _LARGEST
+            rows = np.vstack([rows[fits], coarse[sizes(coarse).max(1) * scale > 0.7 * _LARGEST]])
+        people = _merged(rows, image)
+        self._adapt(sizes(people.boxes[people.scores > SURE_SCORE]).max(1) / side, rung)
+        return people
+
+    def _adapt(self, extents: Floats, rung: int) -> None:
+        """`extents` are the sure people's longer sides, as shares of the picture's."""
+        if not len(extents):
+            self._rung, self._large = max(rung, _SEARCH_RUNG - 2), True
+            return
+        wanted = 4 * np.log2(_SMALL_ENOUGH / np.quantile(extents, 0.25) / _LADDER[0])
+        # Never far below the search scale: small people who walk into a close-up must still be found.
+        if abs(wanted - self._rung) > 0.75:
+            self._rung = int(np.clip(round(wanted), _SEARCH_RUNG - 5, len(_LADDER) - 1))
+        self._large = bool(extents.max() * _LADDER[self._rung] > 0.6 * _LARGEST)
+
+    def _candidates(self, image: Image, scale: float) -> Floats:
+        """Rows of x1, y1, x2, y2, score, referee for every cell that may hold someone."""
+        size = (np.array(image.shape[1::-1]) * scale / _BLOCK).round().clip(2) * _BLOCK
+        out = self._network(resized(image, *size)[None])[0]
+        y, x = np.nonzero(out[0] > np.log(LOWEST_SCORE / (1 - LOWEST_SCORE)))
+        cells = out[:, y, x].T
+        boxes = np.column_stack([x, y, x, y]) + 0.5 + np.exp(cells[:, 2:].clip(max=5)) * [-1, -1, 1, 1]
+        boxes *= _STRIDE * np.tile(image.shape[1::-1] / size, 2)
+        return np.hstack([boxes, 1 / (1 + np.exp(-cells[:, :2].clip(-20, 20)))])
+
+
+def _merged(rows: Floats, image: Image) -> People:
+    """One box a person: the mean of the cells that agree with the best one."""
+    corners_and_sizes = np.hstack([rows[:, :2], sizes(rows)])
+    best = rows[np.array(cv2.dnn.NMSBoxes(corners_and_sizes, rows[:, 4], 0, 0.55), int)]
+    votes = (iou(best, rows) > 0.65) * rows[:, 4] ** 2
+    mean = votes @ rows / votes.sum(1, keepdims=True).clip(1e-9)
+    boxes = mean[:, :4].clip(0, image.shape[1::-1] * 2)
+    # A weak box wholly inside a stronger one is a part of that person.
+    inside = intersections(boxes, boxes) / areas(boxes)[:, None].clip(1e-9) > 0.85
+    part = (inside & (best[:, 4] > 1.5 * best[:, 4, None])).any(1)
+    return People(boxes, best[:, 4], mean[:, 5])[~part & (sizes(boxes).min(1) >= 2)]

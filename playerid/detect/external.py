@@ -1,0 +1,83 @@
+"""People from the user's own detector: an Ultralytics model, a callable, or ready detections."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import cv2
+import numpy as np
+
+from playerid.arrays import Bools, Image
+from playerid.boxes import sizes
+from playerid.errors import InputError
+from playerid.people import UNTRACKED, People
+
+if TYPE_CHECKING:
+    import supervision as sv
+
+DetectorFunction = Callable[[Image], "sv.Detections"]
+_OFFICIALS = ("referee", "umpire", "official", "linesman")
+_PEOPLE = ("person", "people", "human", "pedestrian", "player", "keeper", "goalie", "athlete", "team", *_OFFICIALS)
+
+
+def _names_any(name: str, words: tuple[str, ...]) -> bool:
+    return any(word in name.casefold() for word in words) or name.casefold() == "ref"
+
+
+def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
+    """The people, and which rows they are. Rows whose class names something else, such as a ball, are not."""
+    if not hasattr(detections, "xyxy"):
+        raise InputError(f"a detector must give supervision Detections, not {type(detections).__name__}")
+    count, boxes = len(detections), np.asarray(detections.xyxy, float)
+    names = [str(name) for name in detections.data.get("class_name", ["person"] * count)]
+    chosen = np.array([_names_any(name, _PEOPLE) for name in names], bool)
+    chosen &= np.isfinite(boxes).all(1) & (sizes(boxes) > 0).all(1)
+    scores = np.ones(count) if detections.confidence is None else np.asarray(detections.confidence, float)
+    referee = np.array([_names_any(name, _OFFICIALS) for name in names], float)
+    ids = None if detections.tracker_id is None else np.maximum(detections.tracker_id, UNTRACKED)
+    return People(boxes, scores, referee, ids)[chosen], chosen
+
+
+def load_yolo(weights: str | os.PathLike[str]) -> DetectorFunction:
+    """Any Ultralytics model on disk. Nothing is downloaded, installed or reported."""
+    if not Path(weights).exists():
+        raise InputError(f"{weights}: no such detector; give the path of an Ultralytics model")
+    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", OPENVINO_TELEMETRY_OPTOUT="1", ORT_DISABLE_TELEMETRY="1")
+    threads = cv2.getNumThreads()
+    try:
+        import torch  # before Ultralytics, which would leave it one thread
+        from ultralytics import YOLO
+    except ImportError as error:
+        raise InputError(f"{weights}: Ultralytics models need the extra: pip install 'playerid[yolo]'") from error
+    torch_threads = torch.get_num_threads()
+    try:
+        model = YOLO(str(Path(weights).absolute()))
+        detect = yolo_function(model)
+        detect(np.zeros((64, 64, 3), np.uint8))
+    except InputError as error:
+        raise InputError(f"{weights}: {error}") from error
+    except Exception as error:  # each of Ultralytics' many back ends fails in its own way
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise InputError(f"{weights}: not a usable Ultralytics model ({cause})") from error
+    cv2.setNumThreads(threads)
+    torch.set_num_threads(torch_threads)
+    return detect
+
+
+def yolo_function(model: Any) -> DetectorFunction:
+    """A loaded Ultralytics model as a function from a picture to its people."""
+    import supervision as sv
+
+    names: dict[int, str] = model.names
+    classes = [index for index, name in names.items() if _names_any(name, _PEOPLE)]
+    if model.task not in ("detect", "pose", "segment") or not classes:
+        raise InputError(f"the model finds no people; it has the task {model.task} and classes {list(names.values())[:8]}")
+
+    def detect(image: Image) -> "sv.Detections":
+        # Players in a wide shot are too small for the usual 640 pixels.
+        size = int(np.clip(round(max(image.shape) / 32) * 32, 640, 1280))
+        result = model.predict(image, imgsz=size, conf=0.15, classes=classes, agnostic_nms=True, verbose=False)[0]
+        return sv.Detections.from_ultralytics(result)
+
+    return detect

@@ -1,0 +1,1 @@
+"""From evidence to who is who; no pixels are needed."""

@@ -1,0 +1,1 @@
+"""Reads the number on a shirt."""

@@ -1,0 +1,65 @@
+"""Reads numbers from picture files and folders of them."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from PIL import Image as Picture
+from PIL import ImageOps
+
+from playerid.arrays import Image
+from playerid.errors import InputError, InputWarning
+from playerid.jersey.reader import Crop, JerseyReader, Read
+
+_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
+_LONGEST_SIDE = 640  # the reader gains nothing from more, and a batch of photographs would fill the memory
+
+
+def picture_files(paths: Iterable[Path]) -> list[Path]:
+    """The files given, and the pictures anywhere under the folders given."""
+    files = []
+    for path in paths:
+        found = pictures_under(path) if path.is_dir() else [path] if path.exists() else []
+        if not found:
+            raise InputError(f"{path}: {'holds no pictures' if path.is_dir() else 'no such file or folder'}")
+        files += found
+    return files
+
+
+def pictures_under(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("[!.]*") if file.suffix.lower() in _SUFFIXES and file.is_file())
+
+
+def load_picture(path: Path) -> Image:
+    """Upright BGR; what is transparent becomes grey."""
+    try:
+        with Picture.open(path) as file:
+            picture = ImageOps.exif_transpose(file)
+    except (OSError, ValueError, SyntaxError, Picture.DecompressionBombError) as error:
+        cause = "its format is unknown" if isinstance(error, Picture.UnidentifiedImageError) else error
+        raise InputError(f"{path}: cannot be read as a picture ({cause})") from error
+    if picture.mode.startswith("I;16"):  # Pillow would clip it rather than scale it
+        picture = Picture.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = Picture.alpha_composite(Picture.new("RGBA", picture.size, "grey"), picture.convert("RGBA"))
+    picture = picture.convert("RGB")
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return np.asarray(picture)[..., ::-1]
+
+
+def read_files(reader: JerseyReader, files: Sequence[Path], crop: Crop) -> Iterator[tuple[Path, Read]]:
+    """A broken file is named in a warning, and costs none of the others."""
+    loaded = _loaded(files)
+    while batch := list(islice(loaded, 64)):
+        names, images = zip(*batch, strict=True)
+        yield from zip(names, reader.read(images, crop), strict=True)
+
+
+def _loaded(files: Sequence[Path]) -> Iterator[tuple[Path, Image]]:
+    for file in files:
+        try:
+            yield file, load_picture(file)
+        except InputError as error:
+            warnings.warn(str(error), InputWarning, stacklevel=2)

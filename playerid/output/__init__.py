@@ -1,0 +1,1 @@
+"""Tables, the annotated video and the closing summary."""

@@ -1,0 +1,49 @@
+"""Draws identities on a frame with supervision's annotators: a ring at the feet and a label, in team colours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import supervision as sv
+
+from playerid.arrays import Image
+from playerid.colours import lab
+from playerid.identity.teams import Team
+
+_NO_TEAM = (170, 170, 170)
+_LONGEST_LABEL = 28
+
+
+class Painter:
+    """Players only: officials and bystanders are left unmarked."""
+
+    def __init__(self, teams: Sequence[Team], size: tuple[int, int]) -> None:
+        self._teams = {team.name: index for index, team in enumerate(teams)}
+        colours = [*(team.colour for team in teams), _NO_TEAM]
+        fill = sv.ColorPalette([sv.Color.from_bgr_tuple(colour) for colour in colours])
+        ink = sv.ColorPalette([sv.Color.BLACK if lab(np.array(colour))[0] > 60 else sv.Color.WHITE for colour in colours])
+        scale = max(0.7, min(size) / 720)
+        self._headroom = 24 * scale
+        self._ring = sv.EllipseAnnotator(fill, thickness=round(2 * scale))
+        self._label = sv.LabelAnnotator(
+            fill,
+            text_color=ink,
+            text_scale=0.5 * scale,
+            text_thickness=round(scale),
+            text_padding=round(4 * scale),
+            text_position=sv.Position.TOP_CENTER,
+            text_offset=(0, -round(3 * scale)),
+            border_radius=round(4 * scale),
+        )
+
+    def __call__(self, image: Image, detections: sv.Detections) -> Image:
+        """Draws on `image` itself."""
+        teams = np.array([self._teams.get(team, len(self._teams)) for team in detections.data["team"]], int)
+        labels = np.asarray(detections.data["label"])
+        playing = np.isin(detections.data["role"], ("player", "goalkeeper"))
+        self._ring.annotate(image, sv.Detections(detections.xyxy[playing]), custom_color_lookup=teams[playing])
+        named = labels != ""
+        anchors = detections.xyxy[named]
+        anchors[:, 1] = anchors[:, 1].clip(self._headroom)  # a head at the picture's edge keeps its label in view
+        texts = [label[:_LONGEST_LABEL] for label in labels[named].tolist()]
+        self._label.annotate(image, sv.Detections(anchors), texts, custom_color_lookup=teams[named])
+        return image
