@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from playerid.errors import InputError, printable
 
 if TYPE_CHECKING:
+    from playerid.jersey.reader import JerseyReader
     from playerid.result import Result
 
 
@@ -19,7 +20,9 @@ def demo(args: Namespace) -> int:
     video, roster_file = write_sample(args.out)
     if not args.quiet:
         print(f"The sample match is rendered, not filmed, and its players are invented: {video}", flush=True)
-    for folder, result in pipeline.run([video], args.out, roster_file, "soccer", overwrite=True, progress=not args.quiet):
+    for folder, result in pipeline.run(
+        [video], args.out, roster_file, "soccer", overwrite=True, progress=not args.quiet
+    ):
         _report(args, folder, result, drawn=True)
     return 0
 
@@ -33,6 +36,7 @@ def run(args: Namespace) -> int:
         args.roster,
         args.sport,
         detector=args.detector,
+        reader=_reader(args),
         separate=args.separate,
         annotate=not args.no_video,
         overwrite=args.overwrite,
@@ -56,21 +60,21 @@ def resolve(args: Namespace) -> int:
 
 def read(args: Namespace) -> int:
     from playerid.jersey.files import picture_files, read_files
-    from playerid.jersey.reader import JerseyReader
     from playerid.output.text import write_rows
 
     if bool(args.paths) == bool(args.tracklets):
         raise InputError("read takes either pictures and folders, or --tracklets DIR")
+    crop = args.crop or "player"
     if args.tracklets:
         from playerid.tracklets import tracklet_numbers
 
-        numbers = tracklet_numbers(JerseyReader(), args.tracklets, args.crop)
+        numbers = tracklet_numbers(_reader(args), args.tracklets, crop)
         print(json.dumps({name: int(number or -1) for name, number in numbers.items()}))
         return 0
     files = picture_files(args.paths)
     rows = [
         (str(file), found.number, f"{found.confidence:.3f}", f"{found.legible:.3f}")
-        for file, found in read_files(JerseyReader(), files, args.crop)
+        for file, found in read_files(_reader(args), files, crop)
     ]
     write_rows(sys.stdout, ["file", "number", "confidence", "legible"], rows)
     return int(len(rows) < len(files))
@@ -87,6 +91,71 @@ def roster(args: Namespace) -> int:
     ]
     write_rows(sys.stdout, ["team", "number", "name", "player_id", "colour"], rows)
     return 0
+
+
+def label(args: Namespace) -> int:
+    from playerid.files import writable_folder
+    from playerid.labelling import write_proposals
+    from playerid.pipeline import identify
+
+    writable_folder(args.out, empty=True)
+    shown = not args.quiet
+    result = identify(
+        args.videos, args.roster, args.sport, detector=args.detector, reader=_reader(args), progress=shown
+    )
+    count = write_proposals(result, args.out, args.per_tracklet, shown)
+    if shown:
+        print(f"{count} crops in {args.out}, in a folder for each proposed number.")
+        print(
+            "Move the wrong ones to the right number's folder, or to `none` if no number shows; `unsure` is not used."
+        )
+        print(f"Then: playerid train {args.out} --from default --out my-reader")
+    return 0
+
+
+def synth(args: Namespace) -> int:
+    from playerid.train.synth import Style, write_set
+
+    style = Style.of(args.fonts, args.colours, args.backgrounds)
+    write_set(args.out, args.count, args.kind, args.augment, style, args.seed, progress=not args.quiet)
+    if not args.quiet:
+        print(f"{args.count} pictures and labels.csv in {args.out}")
+    return 0
+
+
+def train(args: Namespace) -> int:
+    from playerid.train.synth import Style
+
+    try:
+        from playerid.train.tuning import Plan, train_reader
+    except ModuleNotFoundError as error:
+        raise InputError(f"training needs playerid's extra `torch` ({error.name} is not installed)") from error
+    style = Style.of(args.fonts, args.colours, args.backgrounds)
+    plan = Plan(args.start, args.backbone, args.imagenet, args.stages, args.steps, args.device, args.seed, style)
+    outcome = train_reader(args.data, args.out, plan, args.crop, progress=not args.quiet)
+    if not args.quiet:
+        print(outcome.report())
+        print(f"Use it with: --reader {args.out}")
+    return 0
+
+
+def evaluate(args: Namespace) -> int:
+    from playerid.files import writable_folder
+    from playerid.jersey import evaluation
+    from playerid.jersey.labelled import labelled_crops
+
+    found = evaluation.evaluate(_reader(args), labelled_crops(args.data, args.crop))
+    print(found.report())
+    writable_folder(args.out)
+    found.draw_confusion(args.out / "confusion.png")
+    print(f"\nConfusion matrix: {args.out / 'confusion.png'}")
+    return 0
+
+
+def _reader(args: Namespace) -> "JerseyReader":
+    from playerid.jersey.reader import JerseyReader
+
+    return JerseyReader(args.reader, head=getattr(args, "head", "ensemble"), pose=args.pose)
 
 
 def _report(args: Namespace, folder: Path, result: "Result", drawn: bool) -> None:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from playerid.detect.embedded import PlayerDetector
-from playerid.detect.external import DetectorFunction, load_yolo, people_among, yolo_function
+from playerid.detect.external import DetectorFunction, people_among, yolo_function
 from playerid.errors import InputError
 from playerid.observe import Finder, Picture
 from playerid.people import NOBODY, People
+from playerid.yolo import load_yolo
 
 if TYPE_CHECKING:
     import supervision as sv
@@ -30,9 +31,9 @@ def finder_for(detector: DetectorSource) -> Finder:
 
         return find
     if isinstance(detector, str | os.PathLike):
-        function = load_yolo(detector)
+        function = yolo_function(load_yolo(Path(detector)), str(detector))
     elif any(kind.__module__.startswith("ultralytics.") for kind in type(detector).__mro__):
-        function = yolo_function(detector)
+        function = yolo_function(detector, "the detector")
     elif callable(detector):
         function = detector
     else:
@@ -47,7 +48,9 @@ def ready_finder(detections: ReadyDetections) -> Finder:
         if isinstance(detections, Mapping):
             return people_among(detections[frame.index])[0] if frame.index in detections else NOBODY
         if frame.index >= len(detections):
-            raise InputError(f"detections has {len(detections)} entries, but the video has more frames; give one a frame")
+            raise InputError(
+                f"detections has {len(detections)} entries, but the video has more frames; give one a frame"
+            )
         return people_among(detections[frame.index])[0]
 
     return find

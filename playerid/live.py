@@ -9,12 +9,13 @@ import supervision as sv
 from playerid.arrays import Image
 from playerid.detect.external import people_among
 from playerid.errors import InputError
+from playerid.files import StrPath
 from playerid.finders import DetectorSource, finder_for
 from playerid.identity.assign import Identity
 from playerid.identity.memory import Memory
 from playerid.identity.resolve import match_roster
 from playerid.identity.vote import confirms
-from playerid.jersey.reader import JerseyReader
+from playerid.jersey.reader import JerseyReader, as_reader
 from playerid.numbers import INDEX
 from playerid.observe import Observer, Picture
 from playerid.output.detections import as_detections
@@ -41,17 +42,25 @@ class Identifier:
     """
 
     def __init__(
-        self, roster: RosterSource = None, sport: str | None = None, *, fps: float = 30.0, detector: DetectorSource = None
+        self,
+        roster: RosterSource = None,
+        sport: str | None = None,
+        *,
+        fps: float = 30.0,
+        detector: DetectorSource = None,
+        reader: JerseyReader | StrPath | None = None,
     ) -> None:
         if not 0 < fps < math.inf:
             raise InputError(f"fps must be a positive number, not {fps}")
         self._memory = Memory(match_roster(load_roster(roster)), find_sport(sport))
         self._detect = finder_for(detector)
         self._given: People | None = None
-        self._observer = Observer(self._find, JerseyReader())
+        self._observer = Observer(self._find, as_reader(reader))
         self._interval, self._index, self._time = 1 / fps, -1, -1 / fps
 
-    def update(self, frame: Image, detections: sv.Detections | None = None, *, time: float | None = None) -> sv.Detections:
+    def update(
+        self, frame: Image, detections: sv.Detections | None = None, *, time: float | None = None
+    ) -> sv.Detections:
         """Who is in this BGR frame, in the form of `Result.at`. `time` is in seconds, and defaults to steps of 1/fps.
 
         Your own `detections`, tracked or not, come back row for row with the identity added to `.data`.

@@ -78,11 +78,15 @@ class Observer:
             return table(dtype, len(chosen), frame=frame.index, time=frame.time, track=self.tracks[chosen], **columns)
 
         on = np.flatnonzero(self.tracks != UNTRACKED)
-        boxes = rows(BOX, on, xyxy=people.boxes[on], score=people.scores[on], referee=people.referee[on], doubt=doubts[on])
+        boxes = rows(
+            BOX, on, xyxy=people.boxes[on], score=people.scores[on], referee=people.referee[on], doubt=doubts[on]
+        )
         kept = on[~np.isin(self.tracks[on], known) | (doubts[on] > 0.02)]
         if frame.time - self._looked >= _LOOK_SECONDS:
             kept, self._looked = on, frame.time
-        kits = rows(LOOK, kept, covered=looks.covered[kept], kit=(looks.kits[kept] * 255).round(), colour=looks.colours[kept])
+        kits = rows(
+            LOOK, kept, covered=looks.covered[kept], kit=(looks.kits[kept] * 255).round(), colour=looks.colours[kept]
+        )
 
         tried = on[:0]
         if frame.time - self._read >= SAMPLE_SECONDS:
@@ -131,4 +135,6 @@ def _without_flickers(evidence: Evidence, samples: int) -> Evidence:
     ids, hits = np.unique(boxes["track"], return_counts=True)
     at_border = boxes["track"][np.isin(boxes["frame"], evidence.frames["frame"][[0, -1]]) & (boxes["score"] > 0.5)]
     kept = np.union1d(ids[hits >= min(CONFIRMED_HITS, samples)], at_border)
-    return Evidence(evidence.frames, *(rows[np.isin(rows["track"], kept)] for rows in (boxes, evidence.looks, evidence.reads)))
+    return Evidence(
+        evidence.frames, *(rows[np.isin(rows["track"], kept)] for rows in (boxes, evidence.looks, evidence.reads))
+    )

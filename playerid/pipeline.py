@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from playerid import __version__
 from playerid.errors import InputError
 from playerid.evidence import Evidence, stitched
+from playerid.files import StrPath
 from playerid.finders import DetectorSource, ReadyDetections, digest, finder_for, ready_finder
 from playerid.identity.resolve import match_roster
-from playerid.jersey.reader import JerseyReader
+from playerid.jersey.reader import JerseyReader, as_reader
 from playerid.match import ObservedVideo
 from playerid.observe import CHUNK_SECONDS, SAMPLE_SECONDS, Finder, chunked, observe_chunk
 from playerid.progress import progress_bar
@@ -23,8 +23,6 @@ from playerid.sports import find_sport
 from playerid.store import ChunkFiles, ResultFolder, annotated_name
 from playerid.video.reader import Frame, Video
 
-StrPath: TypeAlias = str | os.PathLike[str]
-
 
 def identify(
     videos: StrPath | Iterable[StrPath],
@@ -33,18 +31,20 @@ def identify(
     *,
     detector: DetectorSource = None,
     detections: "ReadyDetections | None" = None,
+    reader: JerseyReader | StrPath | None = None,
     progress: bool = False,
 ) -> Result:
     """Say who is who in a video, or in several that are one match.
 
     `detector` replaces the embedded one: an Ultralytics model or its path, or a function from a BGR
     frame to `sv.Detections`. `detections` are ready ones, tracked or not, for each frame of one video.
+    `reader` is a `JerseyReader`, or a folder that `playerid train` wrote.
     """
     players, rules = match_roster(load_roster(roster)), find_sport(sport)
     sources = open_videos([videos] if isinstance(videos, str | os.PathLike) else videos)
     if detections is not None and (detector is not None or len(sources) > 1):
         raise InputError("ready detections are for one video, and take the place of a detector")
-    watcher = _Watcher(detector, detections, progress)
+    watcher = _Watcher(detector, detections, reader, progress)
     return Result([watcher.observe(name, video, None) for name, video in sources.items()], players, rules, None)
 
 
@@ -55,6 +55,7 @@ def run(
     sport: str | None,
     *,
     detector: Path | None = None,
+    reader: JerseyReader | None = None,
     separate: bool = False,
     annotate: bool = True,
     overwrite: bool = False,
@@ -65,7 +66,7 @@ def run(
     matches = {out: sources}
     if separate:
         matches = {out / annotated_name(name).removesuffix(".named.mp4"): {name: sources[name]} for name in sources}
-    watcher = _Watcher(detector, None, progress)
+    watcher = _Watcher(detector, None, reader, progress)
     for folder, match in matches.items():
         outputs = [annotated_name(name) for name in match] if annotate else []
         ResultFolder(folder).prepare((video.fingerprint for video in match.values()), outputs, overwrite)
@@ -82,7 +83,9 @@ def resolve(folder: StrPath, roster: RosterSource = None, sport: str | None = No
     """Identities again, from saved evidence and without the video. Roster and sport default to the saved ones."""
     players, rules = match_roster(load_roster(roster)), find_sport(sport)
     videos, saved_roster, saved_sport = ResultFolder(Path(folder)).load()
-    return Result(videos, saved_roster if roster is None else players, rules if sport else find_sport(saved_sport), Path(folder))
+    return Result(
+        videos, saved_roster if roster is None else players, rules if sport else find_sport(saved_sport), Path(folder)
+    )
 
 
 def annotate_all(result: Result, folder: Path, progress: bool) -> None:
@@ -110,11 +113,17 @@ def open_videos(paths: Iterable[StrPath]) -> dict[str, Video]:
 class _Watcher:
     """The models of one job, loaded once for all its videos."""
 
-    def __init__(self, detector: DetectorSource, detections: "ReadyDetections | None", progress: bool) -> None:
+    def __init__(
+        self,
+        detector: DetectorSource,
+        detections: "ReadyDetections | None",
+        reader: JerseyReader | StrPath | None,
+        progress: bool,
+    ) -> None:
         self._find: Finder = finder_for(detector) if detections is None else ready_finder(detections)
-        self._reader, self._progress = JerseyReader(), progress
+        self._reader, self._progress = as_reader(reader), progress
         self._sample_seconds = SAMPLE_SECONDS if detections is None else 0.0
-        files = sorted(WEIGHTS.glob("*.onnx"))
+        files = [WEIGHTS / "detector.onnx", *self._reader.files]
         self._detector = "embedded" if detector is None and detections is None else "given"
         if isinstance(detector, str | os.PathLike):
             self._detector, files = Path(detector).name, [*files, Path(detector)]
@@ -132,7 +141,9 @@ class _Watcher:
 
             evidence = stitched(self._chunks(counted(), files))
         path = video.path.resolve()
-        return ObservedVideo(name, path, video.fingerprint, video.size, video.fps, self._detector, self._models, evidence)
+        return ObservedVideo(
+            name, path, video.fingerprint, video.size, video.fps, self._detector, self._models, evidence
+        )
 
     def _chunks(self, frames: Iterator[Frame], files: ChunkFiles | None) -> Iterator[Evidence]:
         for index, run_of_frames in enumerate(chunked(frames)):

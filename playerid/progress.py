@@ -7,5 +7,5 @@ from tqdm import tqdm
 from playerid.errors import printable
 
 
-def progress_bar(title: str, frames: int, shown: bool) -> "tqdm[NoReturn]":
-    return tqdm(desc=printable(title), total=frames or None, unit=" frames", disable=not shown, mininterval=0.5)
+def progress_bar(title: str, total: int, shown: bool, unit: str = "frames") -> "tqdm[NoReturn]":
+    return tqdm(desc=printable(title), total=total or None, unit=f" {unit}", disable=not shown, mininterval=0.5)

@@ -34,13 +34,13 @@ class Result:
 
     def __init__(self, videos: Sequence[ObservedVideo], roster: Roster, sport: Sport, saved_in: Path | None) -> None:
         self.roster, self._sport, self._saved_in = roster, sport, saved_in and saved_in.resolve()
-        self._timelines, self.teams = resolve_match(videos, roster, sport)
+        self.timelines, self.teams = resolve_match(videos, roster, sport)
         self.videos = [video.name for video in videos]
 
     @cached_property
     def players(self) -> list[Player]:
         """One entry for each player who was identified, by team and number."""
-        return players_in(self._timelines)
+        return players_in(self.timelines)
 
     def frame_count(self, video: str | int | None = None) -> int:
         """How many frames of the video decoded."""
@@ -52,14 +52,16 @@ class Result:
 
         timeline = self._timeline(video)
         rows = timeline.at(frame)
-        return as_detections(rows["xyxy"], rows["track"], [timeline.identities[who] for who in rows["who"]], rows["read"])
+        return as_detections(
+            rows["xyxy"], rows["track"], [timeline.identities[who] for who in rows["who"]], rows["read"]
+        )
 
     def annotate(self, path: str | os.PathLike[str], video: str | int | None = None, *, progress: bool = False) -> None:
         """Write the video with everyone's name on it, as H.264 in MP4 with the source's sound."""
         from playerid.output.drawing import Painter
 
         observed, target = self._timeline(video).video, Path(path)
-        if target.exists() and any(t.video.path.exists() and target.samefile(t.video.path) for t in self._timelines):
+        if target.exists() and any(t.video.path.exists() and target.samefile(t.video.path) for t in self.timelines):
             raise InputError(f"{target}: is a video of this match, and would be lost; choose another name")
         if target.is_dir():
             raise InputError(f"{target}: is a folder; give the name of a file, such as named.mp4")
@@ -78,7 +80,7 @@ class Result:
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the tables and the evidence. A result of another video is replaced only with `overwrite`."""
-        store, videos = ResultFolder(Path(folder)), [timeline.video for timeline in self._timelines]
+        store, videos = ResultFolder(Path(folder)), [timeline.video for timeline in self.timelines]
         store.prepare((video.fingerprint for video in videos), (), overwrite)
         chunks = []
         for index, video in enumerate(videos):
@@ -90,7 +92,7 @@ class Result:
                 store.chunk_files(video.fingerprint, videos[index].models).save(0, video.evidence)
             chunks.append(count)
         store.save(videos, chunks, self.roster, self._sport.name)
-        write_detections(self._timelines, store.path / DETECTIONS)
+        write_detections(self.timelines, store.path / DETECTIONS)
         write_players(self.players, store.path / PLAYERS)
 
     def summary(self) -> str:
@@ -101,7 +103,7 @@ class Result:
         if video is None and len(self.videos) == 1:
             video = 0
         if isinstance(video, int) and 0 <= video < len(self.videos):
-            return self._timelines[video]
+            return self.timelines[video]
         if video not in self.videos:
             raise InputError(f"say which video of the match with video=, one of: {', '.join(self.videos)}")
-        return self._timelines[self.videos.index(str(video))]
+        return self.timelines[self.videos.index(str(video))]

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from playerid.arrays import Floats, Image
+from playerid.errors import InputError
 
 WEIGHTS = Path(__file__).with_name("weights")
-WEIGHTS_FORMAT = "1"
+WEIGHTS_FORMAT = 1
 
 
 def openvino() -> Any:
@@ -30,7 +31,10 @@ class Network:
     """An ONNX model from a batch of pictures to one array. Instances share weights but no state."""
 
     def __init__(self, path: Path) -> None:
-        self._request = _compiled(path, path.stat().st_mtime_ns).create_infer_request()
+        try:
+            self._request = _compiled(path.absolute(), path.stat().st_mtime_ns).create_infer_request()
+        except (OSError, RuntimeError) as error:
+            raise InputError(f"{path}: this network is missing or damaged") from error
 
     def __call__(self, pictures: Image) -> Floats:
         return np.asarray(self._request.infer(np.ascontiguousarray(pictures), share_inputs=True)[0])

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
@@ -16,7 +15,7 @@ import numpy as np
 from playerid import __version__
 from playerid.errors import InputError
 from playerid.evidence import BOX, FRAME, LOOK, READ, Evidence, stitched
-from playerid.files import replacing
+from playerid.files import replacing, writable_folder
 from playerid.match import ObservedVideo
 from playerid.roster import Entry, Roster
 
@@ -78,12 +77,7 @@ class ResultFolder:
 
     def prepare(self, fingerprints: Iterable[str], outputs: Iterable[str], overwrite: bool) -> None:
         """Makes sure that the folder can be written, and that no result of another video would be lost."""
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.path).close()
-        except OSError as error:
-            cause = "it is a file" if self.path.is_file() else error.strerror
-            raise InputError(f"{self.path}: cannot write to this folder ({cause})") from error
+        writable_folder(self.path)
         if overwrite:
             return
         advice = "choose another folder, or replace it with --overwrite"
@@ -106,7 +100,13 @@ class ResultFolder:
             | {"path": str(video.path), "frames": len(video.evidence.frames), "chunks": count}
             for video, count in zip(videos, chunks, strict=True)
         ]
-        record = {"format": FORMAT, "playerid": __version__, "sport": sport, "videos": entries, "roster": asdict(roster)}
+        record = {
+            "format": FORMAT,
+            "playerid": __version__,
+            "sport": sport,
+            "videos": entries,
+            "roster": asdict(roster),
+        }
         with replacing(self.path / RECORD) as partial:
             partial.write_text(json.dumps(record, indent=1) + "\n")
         for old in earlier:
@@ -121,7 +121,9 @@ class ResultFolder:
         record = self._record()
         try:
             videos = [self._video(entry) for entry in record["videos"]]
-            entries = [Entry(**row | {"colour": row["colour"] and tuple(row["colour"])}) for row in record["roster"]["entries"]]
+            entries = [
+                Entry(**row | {"colour": row["colour"] and tuple(row["colour"])}) for row in record["roster"]["entries"]
+            ]
             return videos, Roster(tuple(entries), tuple(record["roster"]["files"])), record["sport"]
         except (KeyError, TypeError) as error:
             raise InputError(f"{self.path / RECORD}: the record is damaged ({error})") from error
@@ -140,7 +142,9 @@ class ResultFolder:
             record: dict[str, Any] = json.loads(path.read_bytes())
             if record["format"] > FORMAT:
                 raise InputError(f"{path}: written by a later playerid ({record['playerid']}); upgrade to open it")
-            whole = record["videos"] and all({"name", "fingerprint", "models"} <= set(video) for video in record["videos"])
+            whole = record["videos"] and all(
+                {"name", "fingerprint", "models"} <= set(video) for video in record["videos"]
+            )
         except InputError:
             raise
         except (ValueError, KeyError, TypeError):

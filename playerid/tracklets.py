@@ -28,7 +28,9 @@ def tracklet_numbers(reader: JerseyReader, folder: Path, crop: Crop) -> dict[str
     if not tracklets:
         raise InputError(f"{folder}: holds no tracklets; give a folder with one subfolder of crops for each player")
     return {
-        path.name: voted_number([read for _, read in read_files(reader, sorted(pictures_under(path), key=_natural), crop)])
+        path.name: voted_number(
+            [read for _, read in read_files(reader, sorted(pictures_under(path), key=_natural), crop)]
+        )
         for path in tracklets
     }
 

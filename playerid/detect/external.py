@@ -1,11 +1,8 @@
 """People from the user's own detector: an Ultralytics model, a callable, or ready detections."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import cv2
 import numpy as np
 
 from playerid.arrays import Bools, Image
@@ -39,40 +36,16 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
     return People(boxes, scores, referee, ids)[chosen], chosen
 
 
-def load_yolo(weights: str | os.PathLike[str]) -> DetectorFunction:
-    """Any Ultralytics model on disk. Nothing is downloaded, installed or reported."""
-    if not Path(weights).exists():
-        raise InputError(f"{weights}: no such detector; give the path of an Ultralytics model")
-    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", OPENVINO_TELEMETRY_OPTOUT="1", ORT_DISABLE_TELEMETRY="1")
-    threads = cv2.getNumThreads()
-    try:
-        import torch  # before Ultralytics, which would leave it one thread
-        from ultralytics import YOLO
-    except ImportError as error:
-        raise InputError(f"{weights}: Ultralytics models need the extra: pip install 'playerid[yolo]'") from error
-    torch_threads = torch.get_num_threads()
-    try:
-        model = YOLO(str(Path(weights).absolute()))
-        detect = yolo_function(model)
-        detect(np.zeros((64, 64, 3), np.uint8))
-    except InputError as error:
-        raise InputError(f"{weights}: {error}") from error
-    except Exception as error:  # each of Ultralytics' many back ends fails in its own way
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise InputError(f"{weights}: not a usable Ultralytics model ({cause})") from error
-    cv2.setNumThreads(threads)
-    torch.set_num_threads(torch_threads)
-    return detect
-
-
-def yolo_function(model: Any) -> DetectorFunction:
+def yolo_function(model: Any, name: str) -> DetectorFunction:
     """A loaded Ultralytics model as a function from a picture to its people."""
     import supervision as sv
 
     names: dict[int, str] = model.names
-    classes = [index for index, name in names.items() if _names_any(name, _PEOPLE)]
+    classes = [index for index, label in names.items() if _names_any(label, _PEOPLE)]
     if model.task not in ("detect", "pose", "segment") or not classes:
-        raise InputError(f"the model finds no people; it has the task {model.task} and classes {list(names.values())[:8]}")
+        raise InputError(
+            f"{name}: finds no people; it has the task {model.task} and classes {list(names.values())[:8]}"
+        )
 
     def detect(image: Image) -> "sv.Detections":
         # Players in a wide shot are too small for the usual 640 pixels.

@@ -81,7 +81,9 @@ def assign(
         role = (sport.odd_kit_role or "player") if wears[index, 2] > 0.9 else "player"
         side = int(by_team[index, :2].argmax())
         if claim == UNKNOWN or side >= len(teams):
-            identities.append(Identity(role, teams[side].name if side < len(teams) and by_team[index, side] > 0.7 else ""))
+            identities.append(
+                Identity(role, teams[side].name if side < len(teams) and by_team[index, side] > 0.7 else "")
+            )
         else:
             confidence = float(beliefs[index, claim]) * teams[side].certainty
             identities.append(Identity(role, *wearers[claim], confidence=confidence))
@@ -99,7 +101,9 @@ def _wearer(claim: int, teams: list[Team], roster: Roster) -> tuple[str, str, st
     return team.name, number, (entry and entry.player_id) or f"{team.name}:{number}", entry.name if entry else ""
 
 
-def _evidence(segments: Sequence[Segment], kits: Kits, wears: Floats, conflicts: "nx.Graph[int]", sport: Sport) -> Floats:
+def _evidence(
+    segments: Sequence[Segment], kits: Kits, wears: Floats, conflicts: "nx.Graph[int]", sport: Sport
+) -> Floats:
     """The likelihood of what was seen of each segment, under each identity."""
     numbers = softmax(np.array([segment.numbers for segment in segments]))
     referee, score = np.array([(segment.referee, segment.score) for segment in segments]).T

@@ -19,7 +19,9 @@ def conflict_graph(segments: Sequence[Segment]) -> "nx.Graph[int]":
     present: list[int] = []
     for index in sorted(graph, key=lambda index: (segments[index].video, segments[index].start.time)):
         new = segments[index]
-        present = [old for old in present if segments[old].video == new.video and segments[old].end.time >= new.start.time]
+        present = [
+            old for old in present if segments[old].video == new.video and segments[old].end.time >= new.start.time
+        ]
         graph.add_edges_from((old, index) for old in present)
         present.append(index)
     return graph

@@ -52,7 +52,9 @@ def find_kits(segments: Sequence[Segment]) -> Kits:
     shares, colours = normalised(members), np.array([segments[index].colour for index in chosen])
     spreads = (shares * (1 - centres @ kits.T)).sum(1).clip(0.01)
     order = np.argsort((shares @ colours).sum(1))  # the darker kit first, so that the order is repeatable
-    return Kits(centres[order], spreads[order], [(b, g, r) for b, g, r in (shares @ colours)[order].astype(int).tolist()])
+    return Kits(
+        centres[order], spreads[order], [(b, g, r) for b, g, r in (shares @ colours)[order].astype(int).tolist()]
+    )
 
 
 def _refined(kits: Floats, counts: Floats, centres: Floats) -> tuple[Floats, Floats]:

@@ -48,7 +48,11 @@ class _Stretch:
             news = [(getattr(frame, name), track) for frame, track in self.pending]
             return np.concatenate([rows, *(new[new["track"] == track] for new, track in news)], dtype=rows.dtype)
 
-        self.boxes, self.looks, self.reads = grown(self.boxes, "boxes"), grown(self.looks, "looks"), grown(self.reads, "reads")
+        self.boxes, self.looks, self.reads = (
+            grown(self.boxes, "boxes"),
+            grown(self.looks, "looks"),
+            grown(self.reads, "reads"),
+        )
         self.cameras = np.vstack([self.cameras, *(frame.frames["camera"][-1] for frame, _ in self.pending)])
         self.pending = []
         if len(self.boxes) > 2 * _END_BOXES:

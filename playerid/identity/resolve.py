@@ -18,7 +18,9 @@ def match_roster(roster: Roster) -> Roster:
     """The roster, if it can be that of one match."""
     if len(roster.teams) > 2:
         listed = ", ".join(roster.teams[:12]) + (", ..." if len(roster.teams) > 12 else "")
-        raise InputError(f"{', '.join(roster.files) or 'the roster'}: {len(roster.teams)} teams ({listed}); keep the two that play")
+        raise InputError(
+            f"{', '.join(roster.files) or 'the roster'}: {len(roster.teams)} teams ({listed}); keep the two that play"
+        )
     return roster
 
 
@@ -30,7 +32,9 @@ def resolve_match(videos: Sequence[ObservedVideo], roster: Roster, sport: Sport)
             owners[index][boxes] = len(segments)
             segments.append(segment)
     assignment = assign(segments, roster, sport)
-    return [Timeline(video, who, assignment.identities) for video, who in zip(videos, owners, strict=True)], assignment.teams
+    return [
+        Timeline(video, who, assignment.identities) for video, who in zip(videos, owners, strict=True)
+    ], assignment.teams
 
 
 def players_in(timelines: Sequence[Timeline]) -> list[Player]:

@@ -88,7 +88,9 @@ def segments_of(video: int, evidence: Evidence) -> Iterator[tuple[Segment, Ints]
             boxes = evidence.boxes[rows]
             frames = evidence.frames[boxes["frame"] - evidence.frames["frame"][0]]
             looks, reads = (
-                source[own[slice(*np.searchsorted(source["frame"][own], [frames["frame"][0], frames["frame"][-1] + 1]))]]
+                source[
+                    own[slice(*np.searchsorted(source["frame"][own], [frames["frame"][0], frames["frame"][-1] + 1]))]
+                ]
                 for source, own in ((evidence.looks, look_rows), (evidence.reads, read_rows))
             )
             yield summarised(video, int(frames["shot"][0]), boxes, frames["camera"], looks, reads), rows

@@ -37,7 +37,9 @@ def name_teams(colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence
     """`seen[kit, number]` is the probability that someone in that kit wears that number."""
     options: list[str | None] = [*roster.teams, None, None][: max(2, len(roster.teams))]
     pairings = list(dict.fromkeys(permutations(options, len(colours))))
-    fits = [sum(_fit(colours[kit], seen[kit], roster, team) for kit, team in enumerate(pairing)) for pairing in pairings]
+    fits = [
+        sum(_fit(colours[kit], seen[kit], roster, team) for kit, team in enumerate(pairing)) for pairing in pairings
+    ]
     chances = softmax(np.array(fits, float))
     best, certainty = pairings[int(chances.argmax())], float(chances.max())
     decided = best if certainty >= _DECIDED else (None,) * len(colours)
@@ -46,7 +48,9 @@ def name_teams(colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence
         if team is not None:
             teams.append(Team(team, roster.colour(team) or colour, True, certainty))
             continue
-        alike = [team.name for team in known if not team.on_roster and colour_distance(team.colour, colour) < _SAME_COLOUR]
+        alike = [
+            team.name for team in known if not team.on_roster and colour_distance(team.colour, colour) < _SAME_COLOUR
+        ]
         base = colour_name(colour)
         # A colour must pass neither for a team of the roster nor for the other kit.
         taken = {name.casefold() for name in (*roster.teams, *(team.name for team in teams))}

@@ -22,7 +22,7 @@ class Timeline:
     """`who` gives each observed box its place in `identities`."""
 
     def __init__(self, video: ObservedVideo, who: Ints, identities: Sequence[Identity]) -> None:
-        self.video, self.identities, self._who = video, identities, who
+        self.video, self.identities, self.who = video, identities, who
         boxes, reads = video.evidence.boxes, video.evidence.reads
         order = np.argsort(boxes["track"], kind="stable")
         goes_on = boxes["track"][order[:-1]] == boxes["track"][order[1:]]
@@ -33,10 +33,12 @@ class Timeline:
         self._longest = int(self._spans.max(initial=1))
 
         players: dict[tuple[str, str], int] = {}
-        self._player = np.array([players.setdefault((i.team, i.number), len(players)) if i.number else -1 for i in identities])
+        self._player = np.array(
+            [players.setdefault((i.team, i.number), len(players)) if i.number else -1 for i in identities]
+        )
         keys, read_keys = (rows["frame"].astype(np.int64) << 32 | rows["track"] for rows in (boxes, reads))
         by_key = np.argsort(keys)
-        read_boxes = by_key[np.searchsorted(keys, read_keys, sorter=by_key)]
+        self.read_boxes = read_boxes = by_key[np.searchsorted(keys, read_keys, sorter=by_key)]
         numbers = np.array([INDEX.get(identity.number, -1) for identity in identities], int)
         self._read = np.zeros(len(boxes), bool)
         self._read[read_boxes] = confirms(reads, numbers[who[read_boxes]])
@@ -75,7 +77,9 @@ class Timeline:
         after = self._next[before]
 
         # Straight lines over the ground, not over the picture, which the camera moves.
-        first, last = (moved(boxes["xyxy"][end], undone(frames["camera"][self._frame_of[end]])) for end in (before, after))
+        first, last = (
+            moved(boxes["xyxy"][end], undone(frames["camera"][self._frame_of[end]])) for end in (before, after)
+        )
         share = (now["time"] - boxes["time"][before]) / (boxes["time"][after] - boxes["time"][before]).clip(1e-9)
         xyxy = moved(first + (last - first) * share[:, None], now["camera"]).clip(0, self.video.size * 2)
         rows = table(
@@ -86,11 +90,11 @@ class Timeline:
             shot=now["shot"],
             track=boxes["track"][before],
             xyxy=xyxy,
-            who=self._who[np.where(share <= 0.5, before, after)],
+            who=self.who[np.where(share <= 0.5, before, after)],
             read=self._read[before] & (offset == 0),
         )
         # A filled-in box between two segments gives way where the player is seen elsewhere.
-        bridges = (self._who[before] != self._who[after]) & (offset > 0)
+        bridges = (self.who[before] != self.who[after]) & (offset > 0)
         order = np.argsort(bridges, kind="stable")
         player = self._player[rows["who"][order]].astype(np.int64)
         kept = player < 0

@@ -51,13 +51,13 @@ def load_picture(path: Path) -> Image:
 
 def read_files(reader: JerseyReader, files: Sequence[Path], crop: Crop) -> Iterator[tuple[Path, Read]]:
     """A broken file is named in a warning, and costs none of the others."""
-    loaded = _loaded(files)
+    loaded = loaded_pictures(files)
     while batch := list(islice(loaded, 64)):
         names, images = zip(*batch, strict=True)
         yield from zip(names, reader.read(images, crop), strict=True)
 
 
-def _loaded(files: Sequence[Path]) -> Iterator[tuple[Path, Image]]:
+def loaded_pictures(files: Sequence[Path]) -> Iterator[tuple[Path, Image]]:
     for file in files:
         try:
             yield file, load_picture(file)

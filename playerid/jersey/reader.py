@@ -4,87 +4,124 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from playerid.arrays import Floats, Image
+from playerid.boxes import sizes
 from playerid.errors import InputError
-from playerid.jersey.views import body_view, tight_box, zoom_view
-from playerid.numbers import INDEX, NUMBERS, TENS, UNITS
-from playerid.pictures import as_bgr
+from playerid.files import StrPath
+from playerid.jersey.pose import TorsoFinder
+from playerid.jersey.settings import ReaderSettings, reader_folder
+from playerid.jersey.views import body_view, tight_box, upper_part, whole, zoom_view
+from playerid.numbers import NUMBERS, TENS, UNITS
+from playerid.pictures import as_bgr, cut
 from playerid.probability import log_softmax, sigmoid
-from playerid.runtime import WEIGHTS, Network
+from playerid.runtime import Network
 
 Crop = Literal["player", "torso", "number"]
 Head = Literal["ensemble", "holistic", "digits"]
 _BATCH = 64
-_WORTH_A_LOOK = 0.05
+_WORTH_A_LOOK, _SUREST = -2.5, 8.0  # logits
+_HAS_DIGIT = np.array([[digit in number for number in NUMBERS] for digit in "0123456789"], float)
+# For each number and each of its digits, the other numbers with that digit.
+_SHARES_A_DIGIT = [_HAS_DIGIT[[int(digit) for digit in number]] * (np.array(NUMBERS) != number) for number in NUMBERS]
 
 
 @dataclass(frozen=True)
 class Read:
     """`number` is the best guess, `legible` the probability that any number shows, `confidence` that this one does.
 
-    `distribution` follows `playerid.NUMBERS` and sums to 1: what the number is, supposing that one shows.
+    `partial` is the probability that one digit is read rightly while another is hidden or mistaken, as when
+    a turned 17 shows only its 7. `distribution` follows `playerid.NUMBERS`, and supposes that a number shows.
     """
 
     number: str
     confidence: float
     legible: float
+    partial: float
     distribution: Floats = field(repr=False, compare=False)
 
 
 class JerseyReader:
     """Reads jersey numbers from BGR crops.
 
+    `weights` is a folder that `playerid train` wrote. `head` uses one head alone. `pose` is an
+    Ultralytics pose model, whose shoulders and hips then say where on a player to look.
+
     >>> JerseyReader().read([np.zeros((120, 50, 3), np.uint8)])[0].legible < 0.5
     True
     """
 
-    def __init__(self, weights: Path = WEIGHTS, *, head: Head = "ensemble") -> None:
-        if head not in ("ensemble", "holistic", "digits"):
-            raise InputError(f"unknown head {head!r}; choose from ensemble, holistic, digits")
-        self._locator, self._classifier = Network(weights / "locator.onnx"), Network(weights / "classifier.onnx")
-        self._head = head
+    def __init__(self, weights: StrPath | None = None, *, head: Head = "ensemble", pose: StrPath | None = None) -> None:
+        if head not in get_args(Head):
+            raise InputError(f"unknown head {head!r}; choose from {', '.join(get_args(Head))}")
+        folder = reader_folder(weights)
+        self._settings, self._head = ReaderSettings.load(folder), head
+        self._locator, self._classifier = Network(folder / "locator.onnx"), Network(folder / "classifier.onnx")
+        self._torsos = None if pose is None else TorsoFinder(Path(pose))
+        self.files = [folder / name for name in ("reader.json", "locator.onnx", "classifier.onnx")]
+        self.files += [] if pose is None else [Path(pose)]
 
     def read(self, crops: Iterable[Image], crop: Crop = "player") -> list[Read]:
         """One read for each crop. `crop` says what they show: a whole player, the upper body, or the number alone."""
-        if crop not in ("player", "torso", "number"):
-            raise InputError(f"unknown kind of crop {crop!r}; choose from player, torso, number")
+        if crop not in get_args(Crop):
+            raise InputError(f"unknown kind of crop {crop!r}; choose from {', '.join(get_args(Crop))}")
         if isinstance(crops, np.ndarray) and crops.ndim < 4:
             raise InputError("read takes a list of crops; put a single one in a list")
         reads, remaining = [], iter(crops)
         while batch := [as_bgr(image) for image in islice(remaining, _BATCH)]:
-            for legible, logs in zip(*self.distributions(batch, crop), strict=True):
-                distribution = np.exp(logs)
-                number = NUMBERS[int(logs.argmax())]
-                reads.append(Read(number, float(legible * distribution[INDEX[number]]), float(legible), distribution))
+            legible, logs = self.distributions(batch, crop)
+            for shows, chances, best in zip(legible.tolist(), np.exp(logs), logs.argmax(1).tolist(), strict=True):
+                partial = shows * float((_SHARES_A_DIGIT[best] @ chances).max())
+                reads.append(Read(NUMBERS[best], shows * float(chances[best]), shows, partial, chances))
         return reads
 
-    def distributions(self, crops: Sequence[Image], crop: Crop = "player", hasty: bool = False) -> tuple[Floats, Floats]:
+    def distributions(
+        self, crops: Sequence[Image], crop: Crop = "player", hasty: bool = False
+    ) -> tuple[Floats, Floats]:
         """Each crop's probability that a number shows, and its log-probabilities over the numbers.
 
         `hasty` spares the classifier the crops on which the locator saw nothing.
         """
-        legible, logs = np.zeros(len(crops)), np.full((len(crops), len(NUMBERS)), -np.log(len(NUMBERS)))
-        if not crops:
-            return legible, logs
-        if crop == "number":
-            boxes, shows = np.array([tight_box(image) for image in crops]), np.ones(len(crops))
-        else:
-            located = self._locator(np.stack([body_view(image) for image in crops]))
-            boxes, shows = located[:, :4] * [image.shape[1::-1] * 2 for image in crops], sigmoid(located[:, 4])
-        chosen = np.flatnonzero(shows >= (_WORTH_A_LOOK if hasty else 0))
-        if len(chosen):
-            logits = self._classifier(np.stack([zoom_view(crops[index], boxes[index]) for index in chosen]))
-            readable, logs[chosen] = self._combined(logits.astype(float))
-            legible[chosen] = readable * np.sqrt(shows[chosen])
-        return legible, logs
+        signs, scores = self.uncalibrated(crops, crop, hasty)
+        legible = sigmoid(signs[:, 0] if crop == "number" else signs @ self._settings.legible)
+        return legible, log_softmax(scores / self._settings.temperature)
 
-    def _combined(self, logits: Floats) -> tuple[Floats, Floats]:
-        """The geometric mean of the two heads. Each ends with its class for "unreadable"."""
-        whole, tens, units = (log_softmax(head) for head in np.split(logits, [len(NUMBERS) + 1, len(NUMBERS) + 12], 1))
+    def uncalibrated(self, crops: Sequence[Image], crop: Crop, hasty: bool = False) -> tuple[Floats, Floats]:
+        """For each crop: the classifier's and the locator's logit that a number shows, with a 1; and the numbers' scores."""
+        signs, scores = np.tile([-_SUREST, -_SUREST, 1.0], (len(crops), 1)), np.zeros((len(crops), len(NUMBERS)))
+        if not crops:
+            return signs, scores
+        boxes, shows = self.locate(crops, crop)
+        chosen = np.flatnonzero(shows >= (_WORTH_A_LOOK if hasty else -np.inf))
+        if len(chosen):
+            joint = self._joined(
+                self._classifier(np.stack([zoom_view(crops[index], boxes[index]) for index in chosen]))
+            )
+            scores[chosen] = joint[:, :-1]
+            signs[chosen, 0] = np.logaddexp.reduce(joint[:, :-1], 1) - joint[:, -1]
+            signs[chosen, 1] = shows[chosen]
+        return signs.clip(-_SUREST, _SUREST), scores
+
+    def locate(self, crops: Sequence[Image], crop: Crop) -> tuple[Floats, Floats]:
+        """The box of the likeliest number in each crop, and the logit that there is one."""
+        if crop == "number":
+            return np.array([tight_box(image) for image in crops]), np.full(len(crops), _SUREST)
+        regions = np.array([upper_part(image) if crop == "player" else whole(image) for image in crops])
+        if self._torsos and crop == "player":
+            regions = self._torsos(crops, regions)
+        located = self._locator(np.stack([body_view(cut(*pair)) for pair in zip(crops, regions, strict=True)]))
+        return located[:, :4] * np.tile(sizes(regions), 2) + np.tile(regions[:, :2], 2), located[:, 4]
+
+    def _joined(self, logits: Floats) -> Floats:
+        """Log-scores of each number and, last, of "unreadable". The ensemble is the heads' geometric mean."""
+        heads = np.split(logits.astype(float), [len(NUMBERS) + 1, len(NUMBERS) + 12], 1)
+        holistic, tens, units = (log_softmax(head) for head in heads)
         digits = np.hstack([tens[:, TENS] + units[:, UNITS], units[:, -1:]])
-        joint = {"holistic": whole, "digits": digits, "ensemble": (whole + digits) / 2}[self._head]
-        return 1 - np.exp(log_softmax(joint)[:, -1]), log_softmax(joint[:, :-1])
+        return {"holistic": holistic, "digits": digits, "ensemble": (holistic + digits) / 2}[self._head]
+
+
+def as_reader(reader: JerseyReader | StrPath | None) -> JerseyReader:
+    return reader if isinstance(reader, JerseyReader) else JerseyReader(reader)

@@ -35,3 +35,13 @@ def zoom_view(crop: Image, box: Floats, angle: float = 0.0) -> Image:
 def tight_box(crop: Image) -> Floats:
     """Where the number is taken to be in a crop of the number alone."""
     return np.array([_TIGHT_MARGIN] * 2 + [1 - _TIGHT_MARGIN] * 2) * (crop.shape[1::-1] * 2)
+
+
+def whole(crop: Image) -> Floats:
+    return np.array([0.0, 0.0, crop.shape[1], crop.shape[0]])
+
+
+def upper_part(crop: Image) -> Floats:
+    """A standing player without the lower legs; all of one who crouches, lies or fills the picture."""
+    height, width = crop.shape[:2]
+    return np.array([0.0, 0.0, width, round(np.clip(1.6 * width, 0.7 * height, height))])

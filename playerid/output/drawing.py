@@ -20,7 +20,9 @@ class Painter:
         self._teams = {team.name: index for index, team in enumerate(teams)}
         colours = [*(team.colour for team in teams), _NO_TEAM]
         fill = sv.ColorPalette([sv.Color.from_bgr_tuple(colour) for colour in colours])
-        ink = sv.ColorPalette([sv.Color.BLACK if lab(np.array(colour))[0] > 60 else sv.Color.WHITE for colour in colours])
+        ink = sv.ColorPalette(
+            [sv.Color.BLACK if lab(np.array(colour))[0] > 60 else sv.Color.WHITE for colour in colours]
+        )
         scale = max(0.7, min(size) / 720)
         self._headroom = 24 * scale
         self._ring = sv.EllipseAnnotator(fill, thickness=round(2 * scale))

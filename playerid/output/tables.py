@@ -10,7 +10,9 @@ from playerid.identity.timeline import Timeline
 from playerid.match import Player
 from playerid.output.text import as_text, write_rows
 
-DETECTION_COLUMNS = "video frame track_id time shot x1 y1 x2 y2 role team number player_id name confidence source".split()
+DETECTION_COLUMNS = (
+    "video frame track_id time shot x1 y1 x2 y2 role team number player_id name confidence source".split()
+)
 PLAYER_COLUMNS = ["player_id", "team", "number", "name", "confidence", "seconds_on_screen"]
 
 
@@ -36,7 +38,13 @@ def write_detections(timelines: Sequence[Timeline], path: Path) -> None:
         for timeline in timelines:
             video = as_text(timeline.video.name)
             for rows in timeline.blocks():
-                columns = [rows["frame"], rows["track"], rows["time"].round(4), rows["shot"], *rows["xyxy"].astype(float).round(1).T]
+                columns = [
+                    rows["frame"],
+                    rows["track"],
+                    rows["time"].round(4),
+                    rows["shot"],
+                    *rows["xyxy"].astype(float).round(1).T,
+                ]
                 places = zip(*(column.tolist() for column in columns), strict=True)
                 writer.writerows(
                     (video, *place, *endings[who][read])
@@ -45,6 +53,8 @@ def write_detections(timelines: Sequence[Timeline], path: Path) -> None:
 
 
 def write_players(players: Iterable[Player], path: Path) -> None:
-    rows = ((p.player_id, p.team, p.number, p.name, f"{p.confidence:.3f}", f"{p.seconds_on_screen:.2f}") for p in players)
+    rows = (
+        (p.player_id, p.team, p.number, p.name, f"{p.confidence:.3f}", f"{p.seconds_on_screen:.2f}") for p in players
+    )
     with replacing(path) as partial, partial.open("w", newline="", encoding="utf-8", errors="replace") as file:
         write_rows(file, PLAYER_COLUMNS, rows)

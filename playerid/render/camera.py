@@ -52,7 +52,10 @@ class Camera:
             cv2.polylines(image, self._outline(line), True, (225, 235, 230), max(1, self.height // 300), cv2.LINE_AA)
         foot, scale = self._on_panorama(0, far + 2.5)
         bottom, top = max(2, int(foot[1])), max(1, int(foot[1] - 0.8 * scale))
-        for rows, cells, brightest in ((slice(0, top), (top // 6 + 1, width // 6), 130), (slice(top, bottom), (1, 14), 220)):
+        for rows, cells, brightest in (
+            (slice(0, top), (top // 6 + 1, width // 6), 130),
+            (slice(top, bottom), (1, 14), 220),
+        ):
             blocks = rng.integers(20, brightest, (*cells, 3), np.uint8)
             image[rows] = cv2.resize(blocks, (width, rows.stop - rows.start), interpolation=cv2.INTER_NEAREST)
         grain = cv2.resize(rng.normal(0, 4, (self.height // 4, width // 4)), (width, self.height))

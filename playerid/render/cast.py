@@ -69,7 +69,9 @@ def _zigzag(rng: np.random.Generator, seconds: float) -> Floats:
     while time < seconds + 1:
         across = rng.random() < 0.3
         next_x = float(np.clip(x + rng.normal(0, 5 if across else 1.2), -reach, reach))
-        next_y = (y + (rng.uniform(-1, 1) if across else rng.uniform(3, 5.5) * np.sign(FIELD_WIDTH / 2 - y))) % FIELD_WIDTH
+        next_y = (
+            y + (rng.uniform(-1, 1) if across else rng.uniform(3, 5.5) * np.sign(FIELD_WIDTH / 2 - y))
+        ) % FIELD_WIDTH
         time += max(1.0, float(np.hypot(next_x - x, next_y - y)) / rng.uniform(2, 3.5))
         x, y = next_x, next_y
         rows.append((time, x, y))

@@ -89,7 +89,9 @@ def _trunk(pen: _Pen, actor: Actor) -> None:
     top, bottom = pen.project(0, 0.03, 1.5), pen.project(0, 0, 0.92)
     for share, light in ((1.0, 0.82), (0.85, 0.93), (0.6, 1.0)):
         side = half * share
-        pen.polygon([top - side, top + side, bottom + 0.88 * side, bottom - 0.88 * side], _shaded(actor.kit.shirt, light))
+        pen.polygon(
+            [top - side, top + side, bottom + 0.88 * side, bottom - 0.88 * side], _shaded(actor.kit.shirt, light)
+        )
 
 
 def _number(pen: _Pen, actor: Actor, font: Path) -> None:

@@ -42,7 +42,9 @@ def describe(image: Image, boxes: Floats) -> Looks:
     if not len(boxes):
         return Looks(np.zeros((0, 2 * len(_SWATCHES))), np.zeros((0, 3)), np.zeros(0))
     size = np.tile(sizes(boxes), 2)
-    patches = np.stack([resized(cut(image, box), _COLUMNS, _ROWS) for box in boxes + size * [-_MARGIN, 0, _MARGIN, -0.2]])
+    patches = np.stack(
+        [resized(cut(image, box), _COLUMNS, _ROWS) for box in boxes + size * [-_MARGIN, 0, _MARGIN, -0.2]]
+    )
     pixels = patches.reshape(len(boxes), -1, 3)
     closeness = (lab(pixels) * _AXES) @ _SWATCH_POINTS.T - (_SWATCH_POINTS**2).sum(1) / 2
     shares = normalised(np.exp(closeness - closeness.max(2, keepdims=True)))

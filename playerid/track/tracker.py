@@ -68,7 +68,9 @@ class Tracker:
         given = np.full(len(people), UNTRACKED) if people.given_ids is None else people.given_ids
         starts = people.scores >= STARTS_A_TRACK if people.given_ids is None else given != UNTRACKED
         for column in np.flatnonzero((ids == UNTRACKED) & starts):
-            self._tracks.append(_Track(self._next_id, Motion(people.boxes[column]), looks.kits[column], time, given[column]))
+            self._tracks.append(
+                _Track(self._next_id, Motion(people.boxes[column]), looks.kits[column], time, given[column])
+            )
             ids[column], self._next_id = self._next_id, self._next_id + 1
         return ids, doubts
 
@@ -81,7 +83,9 @@ class Tracker:
         means, variances = np.array([track.motion.expected() for track in self._tracks]).transpose(1, 0, 2)
         extents = np.array([track.motion.extent for track in self._tracks])
         squared = (measurement(people.boxes) - means[:, None]) ** 2 / variances[:, None]
-        surprise = (_TAIL + 2) / 2 * (np.log1p(squared[..., :2].sum(2) / _TAIL) + np.log1p(squared[..., 2:].sum(2) / _TAIL))
+        surprise = (
+            (_TAIL + 2) / 2 * (np.log1p(squared[..., :2].sum(2) / _TAIL) + np.log1p(squared[..., 2:].sum(2) / _TAIL))
+        )
         spread = np.log(np.sqrt(variances[:, :2].prod(1)) / extents**2)
         kits = np.array([track.kit for track in self._tracks])
         unlike = 1 - kits @ looks.kits.T / np.linalg.norm(kits, axis=1, keepdims=True)

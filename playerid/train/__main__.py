@@ -9,6 +9,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from playerid.arrays import Image
+from playerid.jersey.reader import Crop
+from playerid.jersey.settings import ReaderSettings
+from playerid.pictures import cut
+from playerid.train.bodies import filmed
+from playerid.train.calibrate import calibrate
 from playerid.train.corpus import Corpus
 from playerid.train.detector_loss import detector_loss
 from playerid.train.detector_net import DetectorNet
@@ -38,6 +44,15 @@ def train_reader(corpus: Corpus, steps: int | None, out: Path) -> None:
     bodies = [*corpus.basketball_bodies(), *corpus.crop_bodies(), *corpus.labelled_bodies()]
     fit(net, ReaderLessons(net, bodies), Schedule(steps or 12_000, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
     export_reader(net, out)
+    calibrate(out, _held_back_crops(corpus), ReaderSettings())
+
+
+def _held_back_crops(corpus: Corpus) -> list[tuple[Image, Crop, str]]:
+    """Each as it is, and twice as video would show it."""
+    rng = np.random.default_rng(0)
+    bodies = [body for body in corpus.labelled_bodies(validation=True) if body.number is not None]
+    views = [view for body in bodies for view in (body, filmed(body, rng, 8), filmed(body, rng, 8))]
+    return [(cut(view.image, view.person), "player", str(view.number)) for view in views if view.person is not None]
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """A player's picture with what is known of its number, and how footage would show it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from playerid.arrays import Floats, Image
 from playerid.boxes import heights, sizes
+from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
 from playerid.pictures import pixel_box, resized
 from playerid.train.degrade import compressed, log_uniform, motion_blurred
 
@@ -68,3 +70,28 @@ def filmed(body: Body, rng: np.random.Generator, smallest: float) -> Body:
     if rng.random() < 0.85:
         image = compressed(image, int(rng.integers(40 if height > 11 else 65, 96)))
     return replace(body, image=image)
+
+
+def random_number(rng: np.random.Generator) -> str:
+    """As often as the reader should expect each, and at times NO_NUMBER."""
+    return NUMBERS[rng.choice(len(NUMBERS), p=READER_PRIOR)] if rng.random() > 0.08 else NO_NUMBER
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """Real bodies to draw from, evenly or by `chances`."""
+
+    bodies: Sequence[Body]
+    chances: Floats | None = None
+
+    def draw(self, rng: np.random.Generator, count: int, smallest: float) -> list[Body]:
+        """Most of them filmed anew."""
+        drawn = [self.bodies[i] for i in rng.choice(len(self.bodies), count, p=self.chances)] if self.bodies else []
+        return [filmed(body, rng, smallest) if rng.random() < 0.75 else body for body in drawn]
+
+
+def balanced(numbered: Sequence[Body]) -> Bodies:
+    """Halfway to the prior: rare numbers are drawn more often, but not so often that they are learned by heart."""
+    indices = np.array([INDEX[str(body.number)] for body in numbered], int)
+    weights = np.sqrt(READER_PRIOR / (np.bincount(indices, minlength=len(NUMBERS)) + 3))[indices]
+    return Bodies(numbered, weights / max(weights.sum(), 1e-9))

@@ -112,7 +112,9 @@ class Corpus:
 
     def _boxed_scenes(self, archive: str, labels: dict[int, Label]) -> list[Scene]:
         return [
-            Scene(image, boxes[np.isin(classes, list(labels))], np.array([labels[c] for c in classes if c in labels], int))
+            Scene(
+                image, boxes[np.isin(classes, list(labels))], np.array([labels[c] for c in classes if c in labels], int)
+            )
             for image, boxes, classes in self._boxed(archive)
         ]
 
@@ -126,7 +128,9 @@ class Corpus:
         ]
 
     def _cutouts(self) -> list[Image]:
-        files = {file.name: file for file in sorted(checkout(self.cache, REID).glob("REID/datasets/*_Masked/*/*/*.jpg"))}
+        files = {
+            file.name: file for file in sorted(checkout(self.cache, REID).glob("REID/datasets/*_Masked/*/*/*.jpg"))
+        }
         cutouts = []
         for file in files.values():
             image = _read(file)

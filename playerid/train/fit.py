@@ -14,7 +14,7 @@ from playerid.files import replacing
 
 Losses = dict[str, torch.Tensor]
 StepLoss = Callable[[np.random.Generator, float], Losses]
-_CHECKPOINT_SECONDS = 60
+_CHECKPOINT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,9 @@ class Schedule:
     seed: int = 0
 
 
-def fit(model: torch.nn.Module, step_loss: StepLoss, schedule: Schedule, checkpoint: Path) -> None:
+def fit(
+    model: torch.nn.Module, step_loss: StepLoss, schedule: Schedule, checkpoint: Path, progress_bar: bool = True
+) -> None:
     """Train in place. `step_loss` gets a generator seeded by the step, and the share of training done."""
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(
@@ -39,13 +41,19 @@ def fit(model: torch.nn.Module, step_loss: StepLoss, schedule: Schedule, checkpo
     )
     first = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, "cpu", weights_only=True)
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
         first = saved["step"]
     model.train()
     saved_at, averages = time.monotonic(), dict[str, float]()
-    with tqdm(range(first, schedule.steps), desc=checkpoint.stem, initial=first, total=schedule.steps) as bar:
+    with tqdm(
+        range(first, schedule.steps),
+        desc=checkpoint.stem,
+        initial=first,
+        total=schedule.steps,
+        disable=not progress_bar,
+    ) as bar:
         for step in bar:
             progress = step / schedule.steps
             for group in optimiser.param_groups:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from playerid.arrays import Floats, Image, Ints
-from playerid.render.glyphs import GLYPH_HEIGHT, text_mask
+from playerid.render.glyphs import FONTS, GLYPH_HEIGHT, text_mask
 from playerid.train.degrade import log_uniform
 
 SHEET = 144  # the flat print's side; the number stands in its middle, GLYPH_HEIGHT high
@@ -27,17 +27,19 @@ def flat_print(number: str, fonts: Sequence[Path], rng: np.random.Generator) -> 
             changed = (cv2.erode if rng.random() < 0.5 else cv2.dilate)(ink, kernel)
             ink = changed if 0.5 * ink.sum() < changed.sum() < 1.45 * ink.sum() else ink
         if rng.random() < 0.4:
-            outline = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(rng.integers(1, 4)) + 1,) * 2))
+            outline = cv2.dilate(
+                ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(rng.integers(1, 4)) + 1,) * 2)
+            )
             if rng.random() < 0.15:
                 outline = np.roll(outline, rng.integers(-2, 3, 2), (0, 1))
     elif rng.random() < 0.7:
-        _stamp(words, _word(fonts, rng, rng.uniform(10, 30), shortest=3), SHEET / 2 + rng.normal(0, 8))
+        _stamp(words, _word(rng, rng.uniform(10, 30), shortest=3), SHEET / 2 + rng.normal(0, 8))
     else:
         _crest(words, rng)
     for side, chance in ((-1, 0.6), (1, 0.2)):
         if rng.random() < chance:
             height = rng.uniform(8, 17)
-            _stamp(words, _word(fonts, rng, height, 3), SHEET / 2 + side * (26 + height / 2 + rng.uniform(1, 10)))
+            _stamp(words, _word(rng, height, 3), SHEET / 2 + side * (26 + height / 2 + rng.uniform(1, 10)))
     return np.dstack([ink, outline, words])
 
 
@@ -64,21 +66,23 @@ def _digits(number: str, font: Path, rng: np.random.Generator) -> Ints:
     gap = int(rng.integers(2, 9))
     mask = text_mask(number, font, gap)
     if "1" in number and rng.random() < 0.15:  # many kits print a bare stroke, and few fonts do
-        mask = text_mask(number.replace("1", "I"), font, gap + 3)
+        mask = text_mask(number.replace("1", "I"), font, gap + 3) if font in FONTS else mask
     usual = text_mask("8", font).shape[1]
     width = mask.shape[1] * log_uniform(rng, 0.42, 0.75) * GLYPH_HEIGHT / usual
     return cv2.resize(mask, (max(3, round(width)), GLYPH_HEIGHT), interpolation=cv2.INTER_AREA)
 
 
-def _word(fonts: Sequence[Path], rng: np.random.Generator, height: float, shortest: int) -> Ints:
+def _word(rng: np.random.Generator, height: float, shortest: int) -> Ints:
     letters = "".join(_CAPITALS[index] for index in rng.integers(26, size=rng.integers(shortest, 10)))
-    mask = text_mask(letters, fonts[rng.integers(len(fonts))], 8)
+    mask = text_mask(letters, FONTS[rng.integers(len(FONTS))], 8)  # a user's font may have digits only
     width = min(mask.shape[1] * height / GLYPH_HEIGHT, rng.uniform(60, 95))
     return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
 
 
 def _crest(layer: Ints, rng: np.random.Generator) -> None:
-    blotches = cv2.resize(rng.random((rng.integers(4, 10), rng.integers(4, 10))), (40, 40), interpolation=cv2.INTER_CUBIC)
+    blotches = cv2.resize(
+        rng.random((rng.integers(4, 10), rng.integers(4, 10))), (40, 40), interpolation=cv2.INTER_CUBIC
+    )
     disc = cv2.circle(np.zeros((40, 40), np.uint8), (20, 20), 19, 255, -1)
     side = int(rng.integers(14, 50))
     _stamp(layer, cv2.resize(disc * (blotches > 0.35), (side, side)), SHEET / 2)

@@ -84,8 +84,8 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
     if rng.random() < 0.55:
         cloth, colours = _cloth(layers[..., 0], rng)
         patch = _over(patch, cloth, light, shirt)
-    ink = _contrasting(colours, rng)
-    edge = _contrasting([ink], rng)
+    ink = contrasting(colours, rng)
+    edge = contrasting([ink], rng)
     if rng.random() < 0.05 and layers[..., 1].any():  # a hollow number
         ink, edge = colours[0], ink
     # Ink stays mostly on the shirt, so that the real arms and neighbours cover it.
@@ -97,7 +97,7 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
     if rng.random() < 0.15 * hardness:
         arm = _arm(shown.shape, rng)
         skin = np.array([0.55, 0.7, 1.0]) * rng.uniform(70, 230)
-        patch, shown = _over(patch, skin if rng.random() < 0.6 else _colour(rng), light, arm), shown * (1 - arm)
+        patch, shown = _over(patch, skin if rng.random() < 0.6 else kit_colour(rng), light, arm), shown * (1 - arm)
     creases = rng.normal(1, rng.uniform(0.02, 0.16), (rng.integers(3, 10), rng.integers(3, 10))).astype(np.float32)
     image[region] = _over(patch, patch, cv2.resize(creases, shown.shape[::-1], interpolation=cv2.INTER_CUBIC), shirt)
     if not number:
@@ -114,25 +114,25 @@ def _over(patch: Image, colour: Floats, light: Floats, alpha: Floats) -> Image:
     return cv2.blendLinear(lit, patch, alpha, 1 - alpha)
 
 
-def _colour(rng: np.random.Generator) -> Floats:
+def kit_colour(rng: np.random.Generator) -> Floats:
     kind = rng.random()
     if kind < 0.45:
         return (rng.uniform(195, 245) if kind < 0.27 else rng.uniform(15, 55)) + rng.uniform(-10, 10, 3)
     return 15 + 230 * rng.beta(0.6, 0.8, 3)
 
 
-def _contrasting(colours: list[Floats], rng: np.random.Generator) -> Floats:
-    candidates = [_colour(rng) for _ in range(12)]
+def contrasting(colours: list[Floats], rng: np.random.Generator) -> Floats:
+    candidates = [kit_colour(rng) for _ in range(12)]
     contrast = np.abs((np.array(candidates)[:, None] - colours) @ _LUMA).min(1)
     return candidates[int(np.argmax(np.minimum(contrast, rng.uniform(60, 160))))]
 
 
 def _cloth(ink: Floats, rng: np.random.Generator) -> tuple[Floats, list[Floats]]:
     """A plain, striped or hooped cloth, and the colours that lie behind the number."""
-    first = _colour(rng)
+    first = kit_colour(rng)
     if rng.random() < 0.7:
         return first, [first]
-    second = _contrasting([first], rng) if rng.random() < 0.65 else (first + rng.normal(0, 30, 3)).clip(0, 255)
+    second = contrasting([first], rng) if rng.random() < 0.65 else (first + rng.normal(0, 30, 3)).clip(0, 255)
     angle = rng.choice([0, 0, 0, np.pi / 2, rng.uniform(0, np.pi)]) + rng.normal(0, 0.12)
     rows, columns = np.ogrid[: ink.shape[0], : ink.shape[1]]
     wave = np.sin((columns * np.cos(angle) + rows * np.sin(angle)) * 2 * np.pi / rng.uniform(9, 30) + rng.uniform(0, 7))
@@ -151,4 +151,6 @@ def _arm(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
     outwards = np.array([np.cos(angle), np.sin(angle)])
     start = middle + outwards * rng.uniform(7, 16)
     ends = [point.astype(int).tolist() for point in (start, start + outwards * 15 + rng.normal(0, 18, 2))]
-    return cv2.line(np.zeros(shape, np.uint8), *ends, 255, int(rng.integers(6, 12)), cv2.LINE_AA).astype(np.float32) / 255
+    return (
+        cv2.line(np.zeros(shape, np.uint8), *ends, 255, int(rng.integers(6, 12)), cv2.LINE_AA).astype(np.float32) / 255
+    )

@@ -1,4 +1,4 @@
-"""Batches and losses for the reader: painted players first, then ever more real ones."""
+"""How the shipped reader learns: locator and classifier together, from painted players and ever more real ones."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,26 +7,23 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from torch import Tensor
 from torch.nn import functional
 
-from playerid.arrays import Floats, Image
-from playerid.boxes import centres, from_centres, heights, sizes
-from playerid.jersey.views import body_view, tight_box, zoom_view
-from playerid.numbers import INDEX, NUMBERS, READER_PRIOR, TENS, UNITS
-from playerid.pictures import cut, pixel_box
+from playerid.arrays import Floats
+from playerid.boxes import heights, sizes
+from playerid.jersey.views import body_view
 from playerid.render.glyphs import FONTS
-from playerid.train.bodies import NO_NUMBER, Body, filmed
-from playerid.train.degrade import log_uniform, relit
+from playerid.train.bodies import NO_NUMBER, Bodies, Body, balanced, filmed, random_number
+from playerid.train.classifier_loss import classifier_losses
+from playerid.train.degrade import relit
 from playerid.train.fit import Losses
 from playerid.train.layers import cell_centres, paired_iou
 from playerid.train.paint import blank_from, painted
-from playerid.train.reader_net import LOCATOR_STRIDE, ClassifierNet, ReaderNet
+from playerid.train.reader_net import LOCATOR_STRIDE, ReaderNet
 
 _ZOOMS, _BODIES = 128, 40  # a batch
 _FRESH = 32  # painting costs as much as learning, so each painted player serves a few times
 _POOL = 20_000
-_UNREADABLE = len(NUMBERS)
 
 
 class ReaderLessons:
@@ -35,13 +32,9 @@ class ReaderLessons:
     def __init__(self, net: ReaderNet, bodies: Sequence[Body], fonts: Sequence[Path] = FONTS) -> None:
         self._net, self._fonts = net, fonts
         self._blanks = [blank for body in bodies if (blank := blank_from(body))]
-        self._located = [body for body in bodies if body.person is not None and body.slot is not None]
-        self._plain = [body for body in bodies if body.number == NO_NUMBER]
-        self._valued = [body for body in bodies if body.number and body.slot is not None]
-        counts = np.bincount([INDEX[str(body.number)] for body in self._valued], minlength=len(NUMBERS))
-        # Halfway to the prior: rare numbers are drawn more often, but not learned by heart.
-        balance = np.sqrt(READER_PRIOR / (counts + 3))[[INDEX[str(body.number)] for body in self._valued]]
-        self._balance = balance / balance.sum()
+        self._located = Bodies([body for body in bodies if body.person is not None and body.slot is not None])
+        self._plain = Bodies([body for body in bodies if body.number == NO_NUMBER])
+        self._valued = balanced([body for body in bodies if body.number and body.slot is not None])
         self._pool: list[Body] = []
 
     def __call__(self, rng: np.random.Generator, progress: float) -> Losses:
@@ -51,24 +44,20 @@ class ReaderLessons:
             self._pool.append(filmed(self.paint(rng, hardness), rng, smallest))
         del self._pool[:-_POOL]
 
-        def real(bodies: Sequence[Body], count: int, chances: Floats | None = None) -> list[Body]:
-            drawn = rng.choice(len(bodies), count, p=chances) if bodies else []
-            return [filmed(bodies[i], rng, smallest + 1) if rng.random() < 0.75 else bodies[i] for i in drawn]
-
         def from_pool(count: int) -> list[Body]:
             return [self._pool[index] for index in rng.integers(len(self._pool), size=count)]
 
-        whole = real(self._located, 13) + real(self._plain, 13)
+        whole = self._located.draw(rng, 13, smallest + 1) + self._plain.draw(rng, 13, smallest + 1)
         whole = [_framed(body, rng) for body in whole + from_pool(_BODIES - len(whole))]
         losses, found = self._locator_losses(whole, rng)
         # What the locator proposes on a bare shirt is exactly what the classifier must refuse.
         zooms = [replace(body, slot=box) for body, box in zip(whole, found, strict=True) if body.number == NO_NUMBER]
-        zooms += real(self._valued, round(_ZOOMS * min(0.25, 0.1 + 0.3 * progress)), self._balance)
+        zooms += self._valued.draw(rng, round(_ZOOMS * min(0.3, 0.1 + 0.4 * progress)), smallest + 1)
         zooms += [body for body in from_pool(2 * _ZOOMS) if body.number][: _ZOOMS - len(zooms)]
-        return losses | self._classifier_losses(zooms, rng)
+        return losses | classifier_losses(self._net.classifier, zooms, rng)
 
     def paint(self, rng: np.random.Generator, hardness: float = 1.0) -> Body:
-        number = NUMBERS[rng.choice(len(NUMBERS), p=READER_PRIOR)] if rng.random() > 0.08 else NO_NUMBER
+        number = random_number(rng)
         return painted(self._blanks[rng.integers(len(self._blanks))], number, self._fonts, rng, hardness)
 
     def _locator_losses(self, bodies: list[Body], rng: np.random.Generator) -> tuple[Losses, Floats]:
@@ -89,19 +78,6 @@ class ReaderLessons:
         }
         return losses, boxes[range(len(bodies)), logits.argmax(1)].detach().numpy() * extents
 
-    def _classifier_losses(self, bodies: list[Body], rng: np.random.Generator) -> Losses:
-        views = torch.from_numpy(np.stack([_zoomed(body, rng) for body in bodies]))
-        whole, tens, units = self._net.classifier(views).split(ClassifierNet.HEADS, 1)
-        truth = np.array([INDEX.get(str(body.number), _UNREADABLE) for body in bodies])
-
-        def loss(logits: Tensor, classes: Floats) -> Tensor:
-            return functional.cross_entropy(logits, torch.from_numpy(classes[truth]), label_smoothing=0.01)
-
-        return {
-            "holistic": loss(whole, np.arange(_UNREADABLE + 1)),
-            "digits": 0.7 * (loss(tens, np.append(TENS, -100)) + loss(units, np.append(UNITS, 10))),
-        }
-
 
 def _framed(body: Body, rng: np.random.Generator) -> Body:
     """Cropped as a detector might: loosely, or as the upper body alone."""
@@ -115,18 +91,3 @@ def _framed(body: Body, rng: np.random.Generator) -> Body:
     if body.slot is None and rng.random() < 0.5:
         return replace(body, image=cv2.flip(body.image, 1))
     return body
-
-
-def _zoomed(body: Body, rng: np.random.Generator) -> Image:
-    assert body.slot is not None
-    image, size = body.image, sizes(body.slot)
-    slot = from_centres(centres(body.slot) + rng.normal(0, 0.075, 2) * size[1], size * log_uniform(rng, 0.85, 1.3))
-    if body.person is not None and rng.random() < 0.12:  # as a crop of the number alone
-        image = cut(image, body.slot + size[1] * rng.uniform(-0.04, rng.uniform(0.1, 0.45), 4) * [-1, -1, 1, 1])
-        slot = tight_box(image)
-    elif body.person is not None:  # in use, nothing beyond the person's box is seen
-        left, top, right, bottom = pixel_box(image, body.person)
-        if (body.slot[:2] >= [left, top]).all() and (body.slot[2:] <= [right, bottom]).all():
-            image, slot = image[top:bottom, left:right], slot - [left, top] * 2
-    view = relit(zoom_view(image, slot, rng.normal(0, 6)), rng, swap_colours=0.4)
-    return 255 - view if rng.random() < 0.2 else view

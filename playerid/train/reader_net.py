@@ -1,5 +1,6 @@
 """The jersey reader: a locator that finds the number on a body, and a classifier that reads it."""
 
+import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -43,6 +44,28 @@ class LocatorNet(nn.Module):
         return torch.cat([box, logits.logsumexp(1, keepdim=True)], 1)
 
 
+def _ours() -> tuple[nn.Module, int]:
+    layers = [conv(3, 24), conv(24, 48, stride=2), conv(48, 48), conv(48, 96, stride=2), conv(96, 96)]
+    layers += [conv(96, 128, stride=2), conv(128, 128), conv(128, 64, 1)]
+    dense = [nn.Flatten(), nn.Linear(64 * 16, 256, bias=False), nn.BatchNorm1d(256), nn.ReLU(), nn.Dropout(0.1)]
+    return nn.Sequential(*layers, *dense), 256
+
+
+def _three_layer() -> tuple[nn.Module, int]:
+    """Gerke, Müller and Schäfer's network of 2015, at its input size of 40 pixels."""
+    layers: list[nn.Module] = [nn.Upsample(size=40, mode="bilinear")]
+    for inputs, outputs, kernel, pool in ((3, 16, 5, 2), (16, 30, 7, 3), (30, 50, 3, 3)):
+        layers += [nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2), nn.MaxPool2d(pool), nn.ReLU()]
+    dense = [nn.Flatten(), nn.Linear(50 * 4, 34), nn.ReLU(), nn.Dropout(0.2), nn.Linear(34, 34), nn.ReLU()]
+    return nn.Sequential(*layers, *dense), 34
+
+
+def _resnet50(imagenet: bool) -> tuple[nn.Module, int]:
+    trunk = timm.create_model("resnet50.a1_in1k", pretrained=imagenet, num_classes=0)
+    # At 32 pixels its last stage would be a single cell.
+    return nn.Sequential(nn.Upsample(size=96, mode="bilinear"), trunk, nn.Dropout(0.1)), 2048
+
+
 class ClassifierNet(nn.Module):
     """Zoom views to the logits of three heads, side by side: holistic, tens and units.
 
@@ -51,24 +74,12 @@ class ClassifierNet(nn.Module):
 
     HEADS = (len(NUMBERS) + 1, 11, 11)
 
-    def __init__(self) -> None:
+    def __init__(self, backbone: str = "playerid", imagenet: bool = False) -> None:
         super().__init__()
-        self.trunk = nn.Sequential(
-            conv(3, 24),
-            conv(24, 48, stride=2),
-            conv(48, 48),
-            conv(48, 96, stride=2),
-            conv(96, 96),
-            conv(96, 128, stride=2),
-            conv(128, 128),
-            conv(128, 64, 1),
-            nn.Flatten(),
-            nn.Linear(64 * 16, 256, bias=False),
-            nn.BatchNorm1d(256),
-            nn.ReLU(inplace=True),
-            nn.Dropout(0.1),
-        )
-        self.heads = nn.Linear(256, sum(self.HEADS))
+        self.backbone = backbone
+        builders = {"playerid": _ours, "three-layer": _three_layer, "resnet50": lambda: _resnet50(imagenet)}
+        self.trunk, width = builders[backbone]()
+        self.heads = nn.Linear(width, sum(self.HEADS))
 
     def forward(self, zooms: Tensor) -> Tensor:
         logits: Tensor = self.heads(self.trunk(_standardised(zooms)))
@@ -76,9 +87,9 @@ class ClassifierNet(nn.Module):
 
 
 class ReaderNet(nn.Module):
-    """Both networks, which train together."""
+    """Both networks."""
 
-    def __init__(self) -> None:
+    def __init__(self, backbone: str = "playerid", imagenet: bool = False) -> None:
         super().__init__()
         self.locator = LocatorNet()
-        self.classifier = ClassifierNet()
+        self.classifier = ClassifierNet(backbone, imagenet)

@@ -66,7 +66,9 @@ class SceneMaker:
         cell = SIDE // across
         for index in range(across**2):
             if across == 1 or rng.random() < 0.8:
-                view = _view(self.photos[rng.integers(len(self.photos))], height * rng.uniform(0.8, 1.3), cell, cell, rng)
+                view = _view(
+                    self.photos[rng.integers(len(self.photos))], height * rng.uniform(0.8, 1.3), cell, cell, rng
+                )
                 left = index % across * cell + rng.integers(cell - view.image.shape[1] + 1)
                 top = index // across * cell + rng.integers(cell - view.image.shape[0] + 1)
                 _paste(scene, view, int(left), int(top))
@@ -129,7 +131,9 @@ def _paste_cutout(scene: Scene, cutout: Image, height: float, rng: np.random.Gen
     left, top, wide, high = cv2.boundingRect(solid)
     region = np.s_[top : top + high, left : left + wide]
     # A cutout is black outside its outline, so its colours are already multiplied by its alpha.
-    blend = scene.image[region] * (1 - layer[region][..., 3:] / 255) + layer[region][..., :3] * (layer[region][..., 3:] > 0)
+    blend = scene.image[region] * (1 - layer[region][..., 3:] / 255) + layer[region][..., :3] * (
+        layer[region][..., 3:] > 0
+    )
     scene.image[region] = blend.clip(0, 255)
     for index, (x1, y1, x2, y2) in enumerate(scene.boxes.astype(int)):
         if solid[y1 : y2 + 1, x1 : x2 + 1].sum() > 0.45 * (x2 - x1 + 1) * (y2 - y1 + 1):

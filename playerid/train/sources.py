@@ -15,6 +15,7 @@ from tqdm import tqdm
 from playerid.arrays import Floats
 from playerid.files import replacing
 from playerid.train.teacher import PersonTeacher
+
 COMMITS = {
     "jurjsorinliviu/Sports-Type-Classifier": "44513762",
     "sanchamp/American-sports-image-classifier": "c01db1ec",
