@@ -1,0 +1,160 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from playerid import JerseyReader
+from playerid.jersey.labelled import LabelledCrop
+from playerid.jersey.views import body_view
+from playerid.render import RenderedMatch
+from playerid.runtime import WEIGHTS, Network
+from playerid.train.bodies import Body
+from playerid.train.curriculum import BATCH, Curriculum
+from playerid.train.scenes import SIDE, Label, Scene, SceneMaker
+from playerid.train.synth import Style
+from tests.helpers import rendered_crops
+
+torch = pytest.importorskip("torch", reason="needs the extra `torch`")
+pytest.importorskip("timm", reason="needs the extra `torch`")
+
+from playerid.train import fit, tuning  # noqa: E402
+from playerid.train.detector_loss import detector_loss  # noqa: E402
+from playerid.train.detector_net import DetectorNet  # noqa: E402
+from playerid.train.export import load_reader, load_weights  # noqa: E402
+from playerid.train.reader_lessons import ReaderLessons  # noqa: E402
+from playerid.train.reader_net import ReaderNet  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def backs():
+    return rendered_crops(range(3), showing=True)
+
+
+@pytest.fixture(scope="module")
+def relabelled(backs, tmp_path_factory):
+    """Every crop of one number is called 77, which only training can teach."""
+    folder, chosen = tmp_path_factory.mktemp("crops"), max({n for _, n in backs}, key=[n for _, n in backs].count)
+    for index, (crop, number) in enumerate(backs * 2):
+        (subfolder := folder / ("77" if number == chosen else number)).mkdir(exist_ok=True)
+        cv2.imwrite(str(subfolder / f"{index}.png"), crop)
+    return folder
+
+
+def test_the_shipped_exports_match_torch(backs):
+    detector, reader = DetectorNet(), load_reader(WEIGHTS)
+    load_weights(detector, WEIGHTS / "detector.safetensors")
+    bodies = np.stack([body_view(crop) for crop, _ in backs])
+    cases = {
+        "detector": (detector, RenderedMatch(1, size=(512, 288)).frame(0)[0][None]),
+        "locator": (reader.locator, bodies),
+        "classifier": (reader.classifier, np.ascontiguousarray(bodies[:, 8:40, 8:40])),
+    }
+    for name, (net, pictures) in cases.items():
+        expected = net(torch.from_numpy(pictures)).detach().numpy()
+        # Loose enough for the CPUs on which the runtime computes in 16 bits.
+        assert np.abs(Network(WEIGHTS / f"{name}.onnx")(pictures) - expected).mean() < 0.02 * expected.std(), name
+
+
+def test_the_shipped_weights_are_small_and_hold_no_pickle():
+    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) < 15_000_000
+    assert {file.suffix for file in WEIGHTS.iterdir()} == {".onnx", ".safetensors", ".json"}
+
+
+def test_fine_tuning_learns_and_the_result_is_used_everywhere(cli, relabelled, short, tmp_path):
+    status, out, _ = cli("train", relabelled, "--from", "default", "--out", tmp_path / "mine", "--steps", 60)
+    assert status == 0
+    assert "held back by tracklet" in out
+    for options, learned in (([], False), (["--reader", tmp_path / "mine"], True)):
+        assert (",77," in cli("read", relabelled / "77", *options)[1]) == learned
+        cli("run", short.video, "--no-video", "--out", tmp_path / f"run-{learned}", *options)
+    assert len({path.name for path in tmp_path.glob("run-*/evidence/*")}) == 2
+    assert "other crops or settings" in cli("train", relabelled, "--out", tmp_path / "mine")[2]
+
+
+@pytest.mark.parametrize("backbone", ["playerid", "three-layer", "resnet50"])
+def test_every_backbone_trains_and_is_exported_faithfully(cli, backbone, tmp_path):
+    assert cli("train", "--backbone", backbone, "--steps", 1, "--out", tmp_path, "--device", "cpu")[0] == 0
+    net, zooms = load_reader(tmp_path).classifier, np.random.default_rng(0).integers(0, 255, (3, 32, 32, 3), np.uint8)
+    assert net.backbone == backbone
+    assert Network(tmp_path / "classifier.onnx")(zooms) == pytest.approx(
+        net(torch.from_numpy(zooms)).detach().numpy(), abs=0.1
+    )
+    assert len(JerseyReader(tmp_path).read(list(zooms))) == 3
+
+
+def test_bad_training_settings_are_named(cli, tmp_path):
+    for options, words in (
+        (["--device", "abacus"], "device 'abacus' cannot be used"),
+        (["--from", "default", "--backbone", "resnet50"], "fine-tuning keeps"),
+        (["--stages", "real"], "need crops"),
+        ([tmp_path], "no labelled crops"),
+    ):
+        assert words in cli("train", *options, "--out", tmp_path / "out")[2]
+
+
+def test_an_interrupted_fit_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "_CHECKPOINT_SECONDS", -1)
+
+    def trained(name, stop=2.0):
+        torch.manual_seed(0)
+        net = torch.nn.Linear(3, 1)
+
+        def step_loss(rng, done):
+            if done >= stop:
+                raise KeyboardInterrupt
+            return {"loss": net(torch.tensor(rng.random((4, 3))).float()).square().mean()}
+
+        fit.fit(net, step_loss, fit.Schedule(10, 0.1), tmp_path / name, progress_bar=False)
+        return net.weight
+
+    with pytest.raises(KeyboardInterrupt):
+        trained("stopped", stop=0.5)
+    assert torch.equal(trained("stopped"), trained("whole"))
+
+
+@pytest.mark.parametrize(("videos", "unit", "name"), [(4, "group", "video"), (1, "run", "tracklet")])
+def test_no_video_or_tracklet_is_on_both_sides_of_the_split(videos, unit, name):
+    crops = [(LabelledCrop(Path(), "7", "player", f"v{i % videos}", f"t{i % 20}"), None) for i in range(200)]
+    training, held_back, split_by = tuning.split(crops, seed=0)
+    assert (split_by, len(training) + len(held_back)) == (name, 200)
+    assert 30 <= len(held_back) <= 60
+    assert not {getattr(crop, unit) for crop, _ in training} & {getattr(crop, unit) for crop, _ in held_back}
+
+
+def test_the_curriculum_goes_from_simple_to_complex_to_real():
+    real = Body(np.zeros((30, 30, 3), np.uint8), None, np.array([3.0, 3, 27, 27]), "7")
+    curriculum, rng = (
+        Curriculum(["real", "simple", "complex"], [real], Style(), fine_tunes=False),
+        np.random.default_rng(0),
+    )
+
+    def stage(body):
+        return "real" if body.image.mean() < 8 else "simple" if body.person is None else "complex"
+
+    for done, expected in ((0.1, "simple"), (0.3, "complex"), (0.9, "real")):
+        assert [stage(body) for body in curriculum.batch(rng, done)].count(expected) > 0.6 * BATCH
+
+
+def test_the_shipped_detector_scores_better_on_its_loss_than_a_new_one():
+    image, truth = RenderedMatch(1).frame(0)
+    frame = Scene(image, np.array([one.box for one in truth]), np.full(len(truth), Label.PLAYER))
+    cutout = np.full((80, 30, 4), 255, np.uint8)
+    rng, make = np.random.default_rng(0), SceneMaker([(1.0, [frame])], [frame], [cutout])
+    scenes = [make(rng) for _ in range(12)]
+    assert all(((scene.boxes >= 0) & (scene.boxes <= SIDE)).all() for scene in scenes)
+    new, shipped = DetectorNet(), DetectorNet()
+    load_weights(shipped, WEIGHTS / "detector.safetensors")
+    pictures = torch.from_numpy(np.stack([scene.image for scene in scenes]))
+    assert sum(detector_loss(shipped(pictures), scenes).values()) < 0.6 * sum(
+        detector_loss(new(pictures), scenes).values()
+    )
+
+
+def test_the_shipped_reader_scores_better_on_its_lessons_than_a_new_one(backs):
+    slots = JerseyReader().locate([crop for crop, _ in backs], "player")[0]
+    bodies = [Body(c, np.array([0.0, 0, *c.shape[1::-1]]), slot, n) for (c, n), slot in zip(backs, slots, strict=True)]
+    new, shipped = (
+        ReaderLessons(net, bodies)(np.random.default_rng(0), 0.5) for net in (ReaderNet(), load_reader(WEIGHTS))
+    )
+    assert all(shipped[name] < new[name] for name in ("where", "box", "holistic", "digits"))

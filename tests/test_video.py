@@ -1,0 +1,106 @@
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+import playerid
+from playerid.video.reader import Video
+from playerid.video.writer import write_redrawn
+
+TIMES = [0, 40, 80, 200, 240, 500, 533, 566, 900, 940]  # milliseconds: a variable rate
+
+
+def write_clip(path, size=(96, 64), sound=None, codec="libx264", rotation=0, start=0):
+    """Blue on the left and red on the right, with a second of a tone."""
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(codec, 25)
+        stream.width, stream.height, stream.pix_fmt = *size, "yuv444p" if size[0] % 2 else "yuv420p"
+        stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
+        if rotation:
+            stream.set_display_rotation(rotation)
+        if sound:
+            track = container.add_stream(sound, 48_000, layout="mono")
+            tone = (9000 * np.sin(np.arange(48_000) / 10)).astype(np.int16)[None]
+            samples = av.AudioFrame.from_ndarray(tone, "s16", "mono")
+            samples.sample_rate, samples.pts, samples.time_base = 48_000, start * 48, Fraction(1, 48_000)
+            container.mux(track.encode(samples) + track.encode())
+        image = np.full((*size[::-1], 3), (200, 60, 30), np.uint8)
+        image[:, size[0] // 2 :] = (30, 60, 200)
+        for time in TIMES:
+            frame = av.VideoFrame.from_ndarray(image, "bgr24")
+            frame.pts, frame.time_base = start + time, Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path
+
+
+def copy_of(path):
+    write_redrawn(Video(path), path.with_name("copy.mp4"), lambda frame: frame.image)
+    return path.with_name("copy.mp4")
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "start"),
+    [("a.mp4", "aac", 0), ("a.mkv", "flac", 5000), ("a.mov", "pcm_s16le", 0), ("a.ts", "aac", 5000)],
+)
+def test_the_copy_is_browser_h264_with_the_sources_sound_and_timing(tmp_path, name, sound, start):
+    copy = copy_of(write_clip(tmp_path / name, sound=sound, start=start))
+    assert [frame.time * 1000 for frame in Video(copy).frames()] == pytest.approx(TIMES, abs=1)
+    with av.open(str(copy)) as container:
+        picture = container.streams.video[0].codec_context
+        assert (picture.name, picture.pix_fmt, container.streams.audio[0].codec_context.name) == (
+            "h264",
+            "yuv420p",
+            "aac",
+        )
+        heard = list(container.decode(audio=0))
+    assert heard[0].time == pytest.approx(0, abs=0.05)
+    assert sum(part.samples for part in heard) == pytest.approx(48_000, rel=0.06)
+    assert np.abs(heard[10].to_ndarray()).max() == pytest.approx(9000 / 32768, rel=0.2)
+    data = copy.read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")
+
+
+def test_odd_sizes_and_colours_survive(tmp_path):
+    image = next(Video(copy_of(write_clip(tmp_path / "odd é:x.mkv", size=(97, 65)))).frames()).image
+    assert image.shape == (66, 98, 3)
+    assert image[30, [10, 80]].astype(int) == pytest.approx(np.array([(200, 60, 30), (30, 60, 200)]), abs=5)
+
+
+def test_a_phones_rotation_is_applied(tmp_path):
+    video = Video(write_clip(tmp_path / "phone.mp4", rotation=90))  # anticlockwise: the right side goes to the top
+    image = next(video.frames()).image
+    assert video.size == (64, 96)
+    assert image[5, 30, 2] > 150 > image[90, 30, 2]
+
+
+def test_a_truncated_file_gives_what_is_readable_and_says_so(short, tmp_path):
+    whole = tmp_path / "whole.mp4"
+    write_redrawn(Video(short.video), whole, lambda frame: frame.image)
+    whole.with_name("cut.mp4").write_bytes(whole.read_bytes()[: -whole.stat().st_size // 6])
+    with pytest.warns(playerid.InputWarning, match=r"cut\.mp4: damaged near"):
+        assert 0 < sum(1 for _ in Video(whole.with_name("cut.mp4")).frames()) < 30
+
+
+def test_a_video_with_no_people_gives_empty_tables(tmp_path, cli):
+    status, out, _ = cli("run", write_clip(tmp_path / "empty.mp4"), "--out", tmp_path / "out")
+    assert (status, out.splitlines()[0]) == (0, "Nobody was seen.")
+    assert [len((tmp_path / "out" / name).read_text().splitlines()) for name in ("detections.csv", "players.csv")] == [
+        1,
+        1,
+    ]
+    assert sum(1 for _ in Video(tmp_path / "out" / "empty.named.mp4").frames()) == len(TIMES)
+    assert cli("resolve", tmp_path / "out")[0] == 0
+
+
+def test_labels_are_drawn_above_named_players_in_their_teams_colour(sample, result, tmp_path):
+    result.annotate(tmp_path / "named.mp4")
+    image, found = next(f.image for f in Video(tmp_path / "named.mp4").frames() if f.index == 50), result.at(50)
+    reds = found.xyxy[(found.data["team"] == "Sample Reds") & (found.data["name"] != "")].astype(int)
+    assert len(reds)
+    for x1, y1, x2, _ in reds:
+        above = image[y1 - 18 : y1 - 4, max(0, (x1 + x2) // 2 - 20) : (x1 + x2) // 2 + 20].astype(int)
+        assert np.mean(np.abs(above - (45, 40, 205)).max(2) < 60) > 0.25
+    with pytest.raises(playerid.InputError, match="would be lost"):
+        result.annotate(sample.video)
