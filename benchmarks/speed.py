@@ -50,7 +50,7 @@ def live_milliseconds(video: Video) -> list[float]:
 
 
 def rows(scratch: Path, peer: Path | None) -> Iterator[list[str]]:
-    totals, peaks, latencies = np.zeros(5), [], []
+    totals, peaks, latencies = np.zeros(5), list[float](), list[float]()
 
     def row(name: str, counts: "np.typing.NDArray[np.float64]", peak: float, live: list[float]) -> list[str]:
         frames, tables, drawn, library, rival = counts

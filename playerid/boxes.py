@@ -20,7 +20,7 @@ def heights(boxes: Floats) -> Floats:
 
 
 def areas(boxes: Floats) -> Floats:
-    return np.asarray(sizes(boxes).clip(0).prod(-1))
+    return sizes(boxes).clip(0).prod(-1)
 
 
 def from_centres(centre: Floats, size: Floats) -> Floats:
@@ -30,7 +30,7 @@ def from_centres(centre: Floats, size: Floats) -> Floats:
 def intersections(first: Floats, second: Floats) -> Floats:
     """Shared area of every pair."""
     sides = np.minimum(first[:, None, 2:4], second[:, 2:4]) - np.maximum(first[:, None, :2], second[:, :2])
-    return np.asarray(sides.clip(0).prod(-1))
+    return sides.clip(0).prod(-1)
 
 
 def iou(first: Floats, second: Floats) -> Floats:

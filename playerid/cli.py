@@ -150,7 +150,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", InputWarning)
-            warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")
             status: int = getattr(commands, args.command)(args)
         sys.stdout.flush()
     except InputError as error:

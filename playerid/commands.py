@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from playerid.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from playerid.jersey.reader import JerseyReader
+    from playerid.jersey.reader import Crop, JerseyReader
     from playerid.result import Result
 
 
@@ -64,7 +64,7 @@ def read(args: Namespace) -> int:
 
     if bool(args.paths) == bool(args.tracklets):
         raise InputError("read takes either pictures and folders, or --tracklets DIR")
-    crop = args.crop or "player"
+    crop: Crop = args.crop or "player"
     if args.tracklets:
         from playerid.tracklets import tracklet_numbers
 

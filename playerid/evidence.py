@@ -36,7 +36,7 @@ def packed_logs(logs: Floats) -> Floats:
 
 def unpacked(surprise: Ints) -> Floats:
     """A read's stored bytes as probabilities."""
-    return np.asarray(np.exp(surprise / np.float32(-_STEPS_A_NAT)))
+    return np.exp(surprise / np.float32(-_STEPS_A_NAT))
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,7 @@ class _Watcher:
         self._models = digest(files, f"{__version__} {self._detector} {self._sample_seconds} {CHUNK_SECONDS}")
 
     def observe(self, name: str, video: Video, folder: ResultFolder | None) -> ObservedVideo:
-        files = folder and folder.chunk_files(video.fingerprint, self._models)
+        files = folder.chunk_files(video.fingerprint, self._models) if folder else None
         with progress_bar(f"watching {name}", round(video.seconds * video.fps), self._progress) as bar:
 
             def counted() -> Iterator[Frame]:
@@ -149,7 +149,7 @@ class _Watcher:
         for index, run_of_frames in enumerate(chunked(frames)):
             chunk = None
             with suppress(InputError):  # not there yet, or damaged
-                chunk = files and files.load(index)
+                chunk = files.load(index) if files else None
             if chunk is None:
                 chunk = observe_chunk(run_of_frames, self._find, self._reader, self._sample_seconds)
                 if files:

@@ -6,12 +6,12 @@ from playerid.arrays import Floats
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def log_softmax(logits: Floats) -> Floats:
     shifted = logits - logits.max(-1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
+    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
 
 
 def softmax(logits: Floats) -> Floats:
@@ -20,4 +20,4 @@ def softmax(logits: Floats) -> Floats:
 
 def normalised(weights: Floats) -> Floats:
     """Scaled to sum to 1; all zeros stay zeros."""
-    return np.asarray(weights / np.maximum(weights.sum(-1, keepdims=True), 1e-30))
+    return weights / np.maximum(weights.sum(-1, keepdims=True), 1e-30)

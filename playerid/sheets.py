@@ -51,7 +51,7 @@ def read_sheet(path: Path, headings: Headings, required: Sequence[str], example:
 
 
 def _columns(cells: list[str], headings: Headings) -> dict[str, int]:
-    keys = [re.sub(r"[^\w#]|_|(?<=\w) ?#", "", cell.casefold()) for cell in cells]
+    keys = [re.sub(r"(?<=\w) ?#|[^\w#]|_", "", cell.casefold()) for cell in cells]
     found = {name: [keys.index(key) for key in spellings if key in keys] for name, spellings in headings.items()}
     return {name: indices[0] for name, indices in found.items() if indices}
 
@@ -94,7 +94,8 @@ def _text(path: Path) -> str:
         raise InputError(f"{path}: is beyond the limit of {MOST_BYTES // 1_000_000} MB for a table")
     if not data.strip():
         raise InputError(f"{path}: the file is empty")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # Older code pages are refused: their bytes do not say which one they are, and a guess misspells names.
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16"], threshold=1.0).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path}: is not a text file; save it as CSV in UTF-8")
+        raise InputError(f"{path}: is not UTF-8 text; save it as \"CSV UTF-8\"")
     return str(text)

@@ -24,7 +24,6 @@ def loaded(tmp_path, content, name="roster.csv"):
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n\n,,\n"),
@@ -55,7 +54,8 @@ def test_files_as_people_save_them_give_the_same_roster(tmp_path, content):
         (CLEAN + "Owls,9,Elm, Al\n", "line 5: more cells"),
         (CLEAN.replace("Al Elm", '"Al Elm'), "line 3: a quote is opened"),
         ("team,number,colour\nOwls,9,blurple\n", "line 2: 'blurple' is not a colour"),
-        (b"PK\x03\x04\x00\x00\x81\x8d\x00", "not a text file"),
+        (b"PK\x03\x04\x00\x00\x81\x8d\x00", "not UTF-8"),
+        (CLEAN.encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_broken_roster_is_refused_with_its_file_and_cause(tmp_path, content, cause):
@@ -66,6 +66,11 @@ def test_a_broken_roster_is_refused_with_its_file_and_cause(tmp_path, content, c
 def test_a_number_beyond_the_reader_is_kept_and_reported(tmp_path):
     with pytest.warns(InputWarning, match="101 will never be named"):
         assert loaded(tmp_path, CLEAN + "Owls,101,Cy Ash\n").entries[-1].number == "101"
+
+
+def test_home_and_away_numbers_are_both_the_players(tmp_path):
+    roster = loaded(tmp_path, CLEAN + "Owls,15 / 44,Cy Ash\n")
+    assert roster.wearer("Owls", "15").name == roster.wearer("Owls", "44").name == "Cy Ash"
 
 
 def test_a_file_without_a_team_column_names_its_team(tmp_path):

@@ -9,10 +9,12 @@ from playerid.arrays import Floats, Image
 from playerid.boxes import areas, intersections, iou, sizes
 from playerid.people import People
 from playerid.pictures import resized
+from playerid.probability import sigmoid
 from playerid.runtime import WEIGHTS, Network
 
-LOWEST_SCORE = 0.15
-SURE_SCORE = 0.4
+_LOWEST_QUALITY = 0.3
+# The network scores a box's quality, which for real people lies between 0.45 and 0.85. These make it a probability.
+_EVEN_QUALITY, _STEEPNESS = 0.5, 12
 _STRIDE, _BLOCK = 8, 32
 # Each rung is the side of a square with the input's area, so that portrait and panoramic pictures cost the same.
 _LADDER = 120 * 2 ** (np.arange(15) / 4)
@@ -46,7 +48,7 @@ class PlayerDetector:
             fits = sizes(rows).max(1) * scale < _LARGEST
             rows = np.vstack([rows[fits], coarse[sizes(coarse).max(1) * scale > 0.7 * _LARGEST]])
         people = _merged(rows, image)
-        self._adapt(sizes(people.boxes[people.scores > SURE_SCORE]).max(1) / side, rung)
+        self._adapt(sizes(people.boxes[people.scores > 0.6]).max(1) / side, rung)
         return people
 
     def _adapt(self, extents: Floats, rung: int) -> None:
@@ -61,14 +63,16 @@ class PlayerDetector:
         self._large = bool(extents.max() * _LADDER[self._rung] > 0.6 * _LARGEST)
 
     def _candidates(self, image: Image, scale: float) -> Floats:
-        """Rows of x1, y1, x2, y2, score, referee for every cell that may hold someone."""
+        """Rows of x1, y1, x2, y2, quality, referee for every cell that may hold someone."""
         size = (np.array(image.shape[1::-1]) * scale / _BLOCK).round().clip(2) * _BLOCK
         out = self._network(resized(image, *size)[None])[0]
-        y, x = np.nonzero(out[0] > np.log(LOWEST_SCORE / (1 - LOWEST_SCORE)))
+        y, x = np.nonzero(sigmoid(out[0]) > _LOWEST_QUALITY)
+        # Off a peak a cell may still see a second person behind the first, but more often it sees the first badly.
+        peak = out[0, y, x] >= cv2.dilate(out[0], np.ones((3, 3), np.uint8))[y, x]
         cells = out[:, y, x].T
         boxes = np.column_stack([x, y, x, y]) + 0.5 + np.exp(cells[:, 2:].clip(max=5)) * [-1, -1, 1, 1]
         boxes *= _STRIDE * np.tile(image.shape[1::-1] / size, 2)
-        return np.hstack([boxes, 1 / (1 + np.exp(-cells[:, :2].clip(-20, 20)))])
+        return np.column_stack([boxes, sigmoid(cells[:, 0]) * np.where(peak, 1, 0.85), sigmoid(cells[:, 1])])
 
 
 def _merged(rows: Floats, image: Image) -> People:
@@ -78,7 +82,8 @@ def _merged(rows: Floats, image: Image) -> People:
     votes = (iou(best, rows) > 0.65) * rows[:, 4] ** 2
     mean = votes @ rows / votes.sum(1, keepdims=True).clip(1e-9)
     boxes = mean[:, :4].clip(0, image.shape[1::-1] * 2)
-    # A weak box wholly inside a stronger one is a part of that person.
-    inside = intersections(boxes, boxes) / areas(boxes)[:, None].clip(1e-9) > 0.85
-    part = (inside & (best[:, 4] > 1.5 * best[:, 4, None])).any(1)
-    return People(boxes, best[:, 4], mean[:, 5])[~part & (sizes(boxes).min(1) >= 2)]
+    # A box that lies mostly within a better one is often a part of that person.
+    within = np.tril(intersections(boxes, boxes) / areas(boxes)[:, None].clip(1e-9), -1).max(1, initial=0)
+    quality = best[:, 4] - 0.15 * ((within - 0.4) / 0.5).clip(0, 1)
+    people = People(boxes, sigmoid((quality - _EVEN_QUALITY) * _STEEPNESS), mean[:, 5])
+    return people[(quality > _LOWEST_QUALITY) & (sizes(boxes).min(1) >= 2)]

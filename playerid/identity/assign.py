@@ -66,10 +66,11 @@ def assign(
     # Whoever was read clearly once is likely to be seen again.
     prior = _prior(normalised(6 * number_priors + (seen > _ESTABLISHED)))
     beliefs = propagation.beliefs(prior, evidence, rounds=6)
+    standing = _standing(segments, evidence)
     for _ in range(2):
-        _, taken = _claim(beliefs, conflicts, NAMES_AT)
-        beliefs = propagation.beliefs(prior, evidence * (1 - taken).clip(1e-4), rounds=8)
-    claims, _ = _claim(beliefs, conflicts, least)
+        _, taken = _claim(beliefs, standing, conflicts, NAMES_AT)
+        beliefs = propagation.beliefs(prior, _without(evidence, taken, prior), rounds=8)
+    claims, _ = _claim(beliefs, standing, conflicts, least)
 
     by_team = np.column_stack([beliefs[:, :_PLAYERS].reshape(len(segments), 2, -1).sum(2), beliefs[:, -1]])
     wearers = {claim: _wearer(claim, teams, roster) for claim in set(claims.tolist()) - {UNKNOWN}}
@@ -110,9 +111,13 @@ def _evidence(
     # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
     keeps_goal = (0.05 + 3 * numbers.max(1) ** 2) * (1 - referee) ** 2 if sport.odd_kit_role else 0.02 * (1 - referee)
     odd = (wears[:, 2] * keeps_goal)[:, None] * _sides(segments, wears, conflicts)
-    plays = (wears[:, :2] + odd * (np.arange(2) < len(kits.centres))) * (1.02 - referee[:, None] ** 2)
-    # A bystander may wear anything; the fainter the detections, the likelier it is that this is one.
-    stands_by = wears[:, 2] + (1 - wears[:, 2]) * (0.01 + 2 * sigmoid((0.3 - score) * 25))
+    plays = wears[:, :2] + odd * (np.arange(2) < len(kits.centres))
+    # An official may dress much like a team. If the whole team looks like officials, that is only their kit.
+    seen = np.array([segment.kit_weight for segment in segments])
+    team_norm = wears[:, :2] @ ((seen * referee) @ wears[:, :2] / (seen @ wears[:, :2] + 1e-9))
+    officiates = 30 * sigmoid((referee - np.maximum(team_norm, 0.15) - 0.45) * 16) * seen / (seen + 3)
+    # A bystander may wear anything, and the fainter the detections, the likelier it is that this is one.
+    stands_by = wears[:, 2] + (1 - wears[:, 2]) * (0.01 + officiates + 2 * sigmoid((0.3 - score) * 25))
     likelihoods = numbers / (numbers @ READER_PRIOR)[:, None]
     return np.column_stack([(plays[:, :, None] * likelihoods[:, None]).reshape(len(segments), -1), stands_by])
 
@@ -130,16 +135,31 @@ def _sides(segments: Sequence[Segment], wears: Floats, conflicts: "nx.Graph[int]
     return sides
 
 
-def _claim(beliefs: Floats, conflicts: "nx.Graph[int]", least: float) -> tuple[Ints, Floats]:
+def _standing(segments: Sequence[Segment], evidence: Floats) -> Floats:
+    """What settles a dispute between two confident segments: having shown the number itself, and for longer."""
+    seconds = np.array([segment.seconds for segment in segments])
+    return 0.5 * np.log1p(evidence[:, :_PLAYERS]) + 0.5 * np.log1p(seconds)[:, None]
+
+
+def _claim(beliefs: Floats, standing: Floats, conflicts: "nx.Graph[int]", least: float) -> tuple[Ints, Floats]:
     """The surest segments take their identities first. Also gives how surely each is taken by a neighbour."""
     best = beliefs[:, :_PLAYERS].argmax(1)
     rows = np.arange(len(best))
-    confidence, rest = beliefs[rows, best], beliefs.copy()
-    rest[rows, best] = 0  # near 1, only what is left over still tells two beliefs apart
-    claims, taken = np.full(len(best), UNKNOWN), np.zeros_like(beliefs)
-    order = np.argsort(rest.sum(1), kind="stable")
+    confidence = beliefs[rows, best]
+    order = np.argsort(np.log(1.01 - confidence) - standing[rows, best], kind="stable")
+    claims, taken = np.full(len(best), UNKNOWN), np.zeros((len(best), _PLAYERS), np.float32)
     for index in order[confidence[order] >= least].tolist():
         if not taken[index, best[index]]:
             claims[index], others = best[index], list(conflicts[index])
             taken[others, best[index]] = np.maximum(taken[others, best[index]], confidence[index])
     return claims, taken
+
+
+def _without(evidence: Floats, taken: Floats, prior: Floats) -> Floats:
+    """Evidence with the taken numbers struck out. Losing a number makes nobody less of a player of their team."""
+    before, by_team = evidence[:, :_PLAYERS].reshape(len(evidence), 2, -1), prior[:_PLAYERS].reshape(2, -1)
+    # The floor leaves room for any number, since reads that name someone else say nothing about this person.
+    lost = (before * taken.reshape(before.shape)).max(2, keepdims=True)
+    left = (1 - taken.reshape(before.shape)).clip(1e-4) * (before + 0.01 * lost)
+    scale = (before * by_team).sum(2, keepdims=True) / (left * by_team).sum(2, keepdims=True).clip(1e-300)
+    return np.column_stack([(left * scale).reshape(len(evidence), -1), evidence[:, -1]])

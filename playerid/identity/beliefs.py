@@ -45,4 +45,4 @@ class Propagation:
         known = behind[senders]
         without_link = (known * np.maximum(ahead[senders] - answer, 1)) @ prior
         known *= self._odds / without_link[:, None]
-        return np.asarray(np.minimum(known, 1e6, out=known))
+        return np.minimum(known, 1e6, out=known)

@@ -10,7 +10,8 @@ from playerid.arrays import Floats, Ints
 from playerid.identity.segments import END_SECONDS, End, Segment
 
 LONGEST_GAP = 3.0  # seconds across which motion says anything
-_WEAKEST_LINK = 0.05
+_WEAKEST_LINK = 0.2
+_OUTCLASSED = 7.0  # a link is dropped if both its ends have one that is better by this many nats
 
 
 def conflict_graph(segments: Sequence[Segment]) -> "nx.Graph[int]":
@@ -70,6 +71,10 @@ def possible_links(segments: Sequence[Segment]) -> Links:
     doubt = np.array([segment.doubt for segment in segments])[after].clip(0.01, 0.5)
     logs += continues * (0.5 + 0.5 * np.log((1 - doubt) / doubt))
     kept = logs > np.log(_WEAKEST_LINK)
+    best = np.full((2, len(segments)), -np.inf)
+    for row, ends in zip(best, (before, after), strict=True):
+        np.maximum.at(row, ends, logs)
+    kept &= logs > np.minimum(best[0, before], best[1, after]) - _OUTCLASSED
     return Links(before[kept], after[kept], np.exp(logs[kept]))
 
 

@@ -12,35 +12,54 @@ from playerid.probability import normalised, softmax
 
 _MOST_SAMPLES = 400
 _STRAY = 0.3  # the distance (1 - likeness) beyond which a person is simply not in a kit
-_ONE_KIT = 0.1  # two kits nearer than this are one, in sun and shade
+_ONE_KIT = 0.07  # two kits nearer than this are one, in sun and shade
 
 
 @dataclass(frozen=True)
 class Kits:
-    """None, one or two kits as unit vectors, with how far their wearers stray and the shirt's colour."""
+    """None, one or two kits as unit vectors, with the colour of each one's shirt."""
 
     centres: Floats
-    spreads: Floats
     colours: list[Bgr]
 
     def likelihoods(self, segments: Sequence[Segment]) -> Floats:
         """For each segment: of the first kit, of the second, and of any other clothes."""
-        logs = np.full((len(segments), 3), -30.0)
         distances = (1 - np.array([segment.kit for segment in segments]) @ self.centres.T).clip(0)
-        between = 1 - self.centres[0] @ self.centres[1] if len(self.centres) == 2 else 0.6
-        # Where a kit ends: well beyond its wearers' spread, and in proportion to how unlike the teams are.
-        limits = np.maximum(4 * self.spreads, min(0.55 * between, _STRAY))
-        logs[:, : len(self.centres)] = 12 * (np.sqrt(limits) - np.sqrt(distances)) / np.sqrt(limits.mean())
-        logs[:, 2] = 0
-        sure = np.array([segment.kit_weight / (segment.kit_weight + 1) for segment in segments])
-        return softmax(np.where(logs > -30, logs * sure[:, None], logs))
+        looks = np.array([segment.kit_weight for segment in segments])
+        # A kit ends well beyond where most of its wearers are in that shot, whose light and distance are its own.
+        usual = _usual_distances(segments, distances)
+        limits = np.minimum(5 * usual + 0.015, _STRAY) + 0.25 / (looks[:, None] + 1)
+        between = 1 - self.centres[0] @ self.centres[-1]
+        rivalry = (distances - distances.min(1, keepdims=True)) / max(between, _ONE_KIT)
+        logs = np.minimum(4 * np.log(limits / (distances + 1e-3)), 6) - 6 * rivalry
+        logs *= (looks / (looks + 0.5))[:, None]
+        return softmax(np.column_stack([logs, np.full((len(logs), 2 - len(self.centres)), -30), np.zeros(len(logs))]))
+
+
+def _usual_distances(segments: Sequence[Segment], distances: Floats) -> Floats:
+    """For each segment and kit, the weighted median distance of those in its shot who are nearest to that kit."""
+    usual, weights = np.zeros_like(distances), _weights(segments)
+    _, shots = np.unique([(segment.video, segment.shot) for segment in segments], axis=0, return_inverse=True)
+    by_shot = np.argsort(shots, kind="stable")
+    for members in np.split(by_shot, np.flatnonzero(np.diff(shots[by_shot])) + 1):
+        for kit in range(distances.shape[1]):
+            wearers = members[(distances[members].argmin(1) == kit) & (distances[members, kit] < _STRAY)]
+            wearers = wearers[np.argsort(distances[wearers, kit])]
+            total = np.cumsum(weights[wearers])
+            usual[members, kit] = distances[wearers[np.searchsorted(total, total[-1] / 2)], kit] if len(total) else 0.03
+    return usual
+
+
+def _weights(segments: Sequence[Segment]) -> Floats:
+    """Time in clear view, counting most for those who show a number."""
+    numbered = softmax(np.array([segment.numbers for segment in segments])).max(1)
+    return np.array([s.kit_weight * s.score**2 * (1 - s.referee) for s in segments]) * (0.25 + numbered) + 1e-9
 
 
 def find_kits(segments: Sequence[Segment]) -> Kits:
-    """The pair of kits that covers most of the screen time, counting people who show a number the most."""
+    """The pair of kits that covers most of the screen time."""
     kits = np.array([segment.kit for segment in segments])
-    numbered = np.array([softmax(segment.numbers).max() for segment in segments])
-    weights = np.array([s.kit_weight * s.score**2 * (1 - s.referee) for s in segments]) * (0.25 + numbered) + 1e-9
+    weights = _weights(segments)
     drawn = np.searchsorted(np.cumsum(weights), (np.arange(_MOST_SAMPLES) + 0.5) / _MOST_SAMPLES * weights.sum())
     chosen, counts = np.unique(drawn, return_counts=True)
     kits, seeds = kits[chosen], np.argsort(-counts, kind="stable")[:80]
@@ -50,11 +69,8 @@ def find_kits(segments: Sequence[Segment]) -> Kits:
     if 1 - centres[0] @ centres[1] < _ONE_KIT or not members.any(1).all():
         centres, members = _refined(kits, counts, centres[[members.sum(1).argmax()]])
     shares, colours = normalised(members), np.array([segments[index].colour for index in chosen])
-    spreads = (shares * (1 - centres @ kits.T)).sum(1).clip(0.01)
     order = np.argsort((shares @ colours).sum(1))  # the darker kit first, so that the order is repeatable
-    return Kits(
-        centres[order], spreads[order], [(b, g, r) for b, g, r in (shares @ colours)[order].astype(int).tolist()]
-    )
+    return Kits(centres[order], [(b, g, r) for b, g, r in (shares @ colours)[order].astype(int).tolist()])
 
 
 def _refined(kits: Floats, counts: Floats, centres: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from playerid.numbers import NO_TENS, NUMBERS, READER_PRIOR, TENS, UNITS
 _MOMENT_SECONDS = 0.25  # reads this close together see the same pose and make the same mistake
 _MOST_MOMENTS = 16
 _TRUST = 0.98  # that a clear read is of this person's own number
-_DIGIT_HIDDEN = 0.03
+_DIGIT_HIDDEN, _STAYS_TURNED = 0.015, 0.05
 
 
 def strengths(reads: Table) -> Floats:
@@ -18,7 +18,7 @@ def strengths(reads: Table) -> Floats:
 
 
 def _own(reads: Table) -> Floats:
-    return np.asarray(_TRUST * reads["legible"].astype(float) * (1 - 0.8 * reads["covered"].astype(float)))
+    return _TRUST * reads["legible"].astype(float) * (1 - 0.8 * reads["covered"].astype(float))
 
 
 def number_evidence(reads: Table) -> Floats:
@@ -30,19 +30,26 @@ def number_evidence(reads: Table) -> Floats:
     if not len(reads):
         return np.zeros(len(NUMBERS))
     ratios = unpacked(reads["surprise"]) / READER_PRIOR
-    # A turned 17 shows only its 7.
-    partial = np.where(TENS == NO_TENS, ratios, (ratios[:, TENS % NO_TENS] + ratios[:, UNITS]) / 2)
     own = _own(reads)[:, None]
-    logs = np.log(1 - own + own * ((1 - _DIGIT_HIDDEN) * ratios + _DIGIT_HIDDEN * partial))
     _, starts = np.unique(reads["time"] // _MOMENT_SECONDS, return_index=True)
     weights = strengths(reads)[:, None] ** 2 + 1e-9
-    moments = np.add.reduceat(logs * weights, starts) / np.add.reduceat(weights, starts)
     order = np.argsort(-np.maximum.reduceat(weights[:, 0], starts))[:_MOST_MOMENTS]
-    evidence = (1.0 + np.arange(len(order))) ** -0.7 @ moments[order]
-    return np.asarray(evidence - evidence.max())
+
+    def total(likelihoods: Floats) -> Floats:
+        logs = np.log(1 - own + own * likelihoods)
+        moments = np.add.reduceat(logs * weights, starts) / np.add.reduceat(weights, starts)
+        return (1.0 + np.arange(len(order))) ** -0.7 @ moments[order]
+
+    # A turned 17 shows only its 7: now and then, or for as long as the player stays turned that way.
+    digits = (ratios**2 * READER_PRIOR)[:, :10]  # only a digit that is clearly read speaks for a longer number
+    one_digit = np.where(TENS == NO_TENS, 0, np.maximum(digits[:, TENS % NO_TENS], digits[:, UNITS]))
+    evidence = np.logaddexp(
+        total(ratios + _DIGIT_HIDDEN * one_digit), total(ratios + 0.7 * one_digit) + np.log(_STAYS_TURNED)
+    )
+    return evidence - evidence.max()
 
 
 def confirms(reads: Table, numbers: Ints) -> Bools:
     """Whether each read, on its own, says the number at that index (-1 for none)."""
     surprise = reads["surprise"][np.arange(len(reads)), numbers]
-    return np.asarray((numbers >= 0) & (reads["legible"] * unpacked(surprise) > 0.5))
+    return (numbers >= 0) & (reads["legible"] * unpacked(surprise) > 0.5)

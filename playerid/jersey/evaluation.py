@@ -27,7 +27,7 @@ class Evaluation:
 
     @property
     def right(self) -> Bools:
-        return np.asarray(self.truths == self.guesses)
+        return self.truths == self.guesses
 
     @property
     def accuracy(self) -> float:

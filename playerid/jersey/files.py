@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image as Picture
-from PIL import ImageOps
+from PIL import ImageOps, UnidentifiedImageError
 
 from playerid.arrays import Image
 from playerid.errors import InputError, InputWarning
@@ -38,7 +38,7 @@ def load_picture(path: Path) -> Image:
         with Picture.open(path) as file:
             picture = ImageOps.exif_transpose(file)
     except (OSError, ValueError, SyntaxError, Picture.DecompressionBombError) as error:
-        cause = "its format is unknown" if isinstance(error, Picture.UnidentifiedImageError) else error
+        cause = "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
         raise InputError(f"{path}: cannot be read as a picture ({cause})") from error
     if picture.mode.startswith("I;16"):  # Pillow would clip it rather than scale it
         picture = Picture.fromarray((np.asarray(picture) >> 8).astype(np.uint8))

@@ -90,13 +90,13 @@ class JerseyReader:
         return legible, log_softmax(scores / self._settings.temperature)
 
     def uncalibrated(self, crops: Sequence[Image], crop: Crop, hasty: bool = False) -> tuple[Floats, Floats]:
-        """For each crop: the classifier's and the locator's logit that a number shows, with a 1; and the numbers' scores."""
+        """Rows of the classifier's and the locator's logit that a number shows, and a 1; and the numbers' scores."""
         signs, scores = np.tile([-_SUREST, -_SUREST, 1.0], (len(crops), 1)), np.zeros((len(crops), len(NUMBERS)))
         if not crops:
             return signs, scores
         boxes, shows = self.locate(crops, crop)
-        chosen = np.flatnonzero(shows >= (_WORTH_A_LOOK if hasty else -np.inf))
-        if len(chosen):
+        chosen = np.flatnonzero(shows >= (_WORTH_A_LOOK if hasty else -np.inf)).tolist()
+        if chosen:
             joint = self._joined(
                 self._classifier(np.stack([zoom_view(crops[index], boxes[index]) for index in chosen]))
             )

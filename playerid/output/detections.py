@@ -23,5 +23,5 @@ def as_detections(boxes: Floats, tracks: Ints, identities: Sequence[Identity], r
         confidence=confidence,
         class_id=np.array([ROLES.index(who.role) for who in identities], int),
         tracker_id=np.array(tracks, int),
-        data={key: np.array(values, str) for key, values in text.items()} | {"confidence": confidence.copy()},
+        data={"confidence": confidence.copy(), **{key: np.array(values, str) for key, values in text.items()}},
     )

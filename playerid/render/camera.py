@@ -1,5 +1,7 @@
 """One camera position of a rendered match: its projection and its painted ground."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -38,7 +40,7 @@ class Camera:
         scale = self.focal / (_DISTANCE + y)
         return np.array([self.margin + self.width / 2 + x * scale, self.horizon + _ELEVATION * scale]), scale
 
-    def _outline(self, points: list[tuple[float, float]]) -> list[Floats]:
+    def _outline(self, points: Sequence[tuple[float, float]]) -> list[Floats]:
         return [np.array([self._on_panorama(x, y)[0] for x, y in points]).round().astype(np.int32)]
 
     def _paint(self, rng: np.random.Generator) -> Image:

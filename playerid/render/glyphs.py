@@ -28,8 +28,12 @@ def glyph(character: str, font: Path) -> Ints:
 
 def text_mask(text: str, font: Path, gap: int = 5) -> Ints:
     """Digits or capitals side by side, `gap` pixels apart; 255 is ink."""
+    return side_by_side([glyph(character, font) for character in text], gap)
+
+
+def side_by_side(glyphs: list[Ints], gap: int) -> Ints:
     space = np.zeros((GLYPH_HEIGHT, gap), np.uint8)
-    return np.hstack([part for character in text for part in (space, glyph(character, font))][1:])
+    return np.hstack([part for mask in glyphs for part in (space, mask)][1:])
 
 
 def font_files(paths: Iterable[Path]) -> list[Path]:

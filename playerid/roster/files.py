@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -61,13 +61,20 @@ def _entries(path: Path) -> list[Entry]:
         colour = parse_colour(row["colour"]) if row["colour"] else None
         if row["colour"] and colour is None:
             raise InputError(f"{place}: {row['colour']!r} is not a colour; use a name such as navy, or #1a3490")
-        if (number := typed_number(row["number"])) is None:
-            raise InputError(f"{place}: {row['number']!r} is not a jersey number")
-        if number not in INDEX:
-            message = f"{place}: only 0 to 99 and 00 can be read from a shirt, so {number} will never be named"
-            warnings.warn(message, InputWarning, stacklevel=2)
         name = row["name"] or f"{row['first']} {row['last']}".strip()
-        entries.append(Entry(row["team"] or path.stem, number, name, row["player_id"], colour))
+        for number in _numbers(row["number"], place):
+            entries.append(Entry(row["team"] or path.stem, number, name, row["player_id"], colour))
     if not entries:
         raise InputError(f"{path}: the roster has no player with a number")
     return entries
+
+
+def _numbers(cell: str, place: str) -> Iterator[str]:
+    """One number, or a player's home and away numbers, as in 15/44."""
+    for part in cell.split("/", 1):
+        if (number := typed_number(part.strip())) is None:
+            raise InputError(f"{place}: {cell!r} is not a jersey number")
+        if number not in INDEX:
+            message = f"{place}: only 0 to 99 and 00 can be read from a shirt, so {number} will never be named"
+            warnings.warn(message, InputWarning, stacklevel=2)
+        yield number

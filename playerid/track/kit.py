@@ -27,11 +27,12 @@ _LEVELS = np.array([25, 90, 160, 230], np.uint8)
 _SWATCHES = np.stack(np.meshgrid(_LEVELS, _LEVELS, _LEVELS), -1).reshape(-1, 3)
 _AXES = np.array([0.8, 1, 1], np.float32) / 13  # shade changes lightness more than hue
 _SWATCH_POINTS = lab(_SWATCHES) * _AXES
+_VIVID = 1 + np.linalg.norm(lab(_SWATCHES)[:, 1:], axis=1) / 25
 
 
 @dataclass(frozen=True)
 class Looks:
-    """`kits` are unit vectors, so that a dot product says how alike two are. `covered` is the share of the trunk hidden."""
+    """`kits` are unit vectors, alike by their dot product. `covered` is the share of the trunk that others hide."""
 
     kits: Floats
     colours: Floats
@@ -54,7 +55,8 @@ def describe(image: Image, boxes: Floats) -> Looks:
     weights = _PARTS * own[:, None]
     histograms = normalised(weights @ shares)
     kits = (np.sqrt(histograms) * _PART_WEIGHTS).reshape(len(boxes), -1)
-    typical = weights[:, 0] * (shares @ histograms[:, 0, :, None])[..., 0] ** 2
+    # Red and white stripes are "red", so of two common colours the more vivid one stands for the shirt.
+    typical = weights[:, 0] * (shares @ (histograms[:, 0] * _VIVID)[..., None])[..., 0] ** 4
     colours = (normalised(typical)[:, None] @ pixels)[:, 0]
 
     trunks = boxes + size * [0.15, 0.12, -0.15, -0.45]

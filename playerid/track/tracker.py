@@ -11,7 +11,7 @@ from playerid.probability import sigmoid
 from playerid.track.kit import Looks
 from playerid.track.motion import Motion, Step, measurement
 
-STARTS_A_TRACK = 0.35  # the score needed; weaker boxes only continue one
+STARTS_A_TRACK = 0.45  # the score needed; weaker boxes only continue one
 CONFIRMED_HITS = 3
 PATIENCE_SECONDS = 1.0
 _NEW_PERSON = 0.0  # the log-likelihood ratio that a match must beat
@@ -67,7 +67,7 @@ class Tracker:
                 track.seen, track.hits, ids[column] = time, track.hits + 1, track.id
         given = np.full(len(people), UNTRACKED) if people.given_ids is None else people.given_ids
         starts = people.scores >= STARTS_A_TRACK if people.given_ids is None else given != UNTRACKED
-        for column in np.flatnonzero((ids == UNTRACKED) & starts):
+        for column in np.flatnonzero((ids == UNTRACKED) & starts).tolist():
             self._tracks.append(
                 _Track(self._next_id, Motion(people.boxes[column]), looks.kits[column], time, given[column])
             )

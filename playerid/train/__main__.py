@@ -28,19 +28,19 @@ _SCENES_A_STEP = 16
 
 def train_detector(corpus: Corpus, steps: int | None, out: Path) -> None:
     net, make_scene = DetectorNet(pretrained=True), corpus.scene_maker()
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last)
 
     def step_loss(rng: np.random.Generator, _: float) -> Losses:
         scenes = [make_scene(rng) for _ in range(_SCENES_A_STEP)]
         return detector_loss(net(torch.from_numpy(np.stack([scene.image for scene in scenes]))), scenes)
 
-    fit(net, step_loss, Schedule(steps or 12_000, rate=1.5e-3), corpus.cache / "detector.pt")
+    fit(net, step_loss, Schedule(steps or 9500, rate=1.5e-3), corpus.cache / "detector.pt")
     export_detector(net, out)
 
 
 def train_reader(corpus: Corpus, steps: int | None, out: Path) -> None:
     net = ReaderNet()
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last)
     bodies = [*corpus.basketball_bodies(), *corpus.crop_bodies(), *corpus.labelled_bodies()]
     fit(net, ReaderLessons(net, bodies), Schedule(steps or 12_000, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
     export_reader(net, out)

@@ -10,7 +10,8 @@ from playerid.arrays import Floats, Image
 from playerid.boxes import heights, sizes
 from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
 from playerid.pictures import pixel_box, resized
-from playerid.train.degrade import compressed, log_uniform, motion_blurred
+from playerid.train.chance import log_uniform
+from playerid.train.degrade import compressed, motion_blurred
 
 NO_NUMBER = ""
 SLOT_HEIGHT = 24  # pixels: numbers are stored and painted no larger than this
@@ -72,9 +73,16 @@ def filmed(body: Body, rng: np.random.Generator, smallest: float) -> Body:
     return replace(body, image=image)
 
 
-def random_number(rng: np.random.Generator) -> str:
-    """As often as the reader should expect each, and at times NO_NUMBER."""
-    return NUMBERS[rng.choice(len(NUMBERS), p=READER_PRIOR)] if rng.random() > 0.08 else NO_NUMBER
+def number_alone(body: Body, rng: np.random.Generator) -> Body:
+    """Cropped to the number, tightly or with some shirt around it."""
+    assert body.slot is not None
+    margins = heights(body.slot) * rng.uniform(-0.06, rng.uniform(0.1, 0.6), 4)
+    return body.cropped(body.slot + margins * [-1, -1, 1, 1])
+
+
+def random_number(rng: np.random.Generator, plain: float = 0.08) -> str:
+    """As often as the reader should expect each, and NO_NUMBER with the chance `plain`."""
+    return NUMBERS[rng.choice(len(NUMBERS), p=READER_PRIOR)] if rng.random() > plain else NO_NUMBER
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from playerid.arrays import Image, Ints
 from playerid.boxes import centres, from_centres, sizes
 from playerid.jersey.views import tight_box, zoom_view
 from playerid.numbers import INDEX, NUMBERS, TENS, UNITS
-from playerid.pictures import cut, pixel_box
-from playerid.train.bodies import Body
-from playerid.train.degrade import log_uniform, relit
+from playerid.pictures import pixel_box
+from playerid.train.bodies import Body, number_alone
+from playerid.train.chance import log_uniform
+from playerid.train.degrade import relit, stretched
 from playerid.train.fit import Losses
 from playerid.train.reader_net import ClassifierNet
 
@@ -40,12 +41,14 @@ def _zoomed(body: Body, rng: np.random.Generator) -> Image:
     assert body.slot is not None
     image, size = body.image, sizes(body.slot)
     slot = from_centres(centres(body.slot) + rng.normal(0, 0.075, 2) * size[1], size * log_uniform(rng, 0.85, 1.3))
-    if body.person is not None and rng.random() < 0.12:  # as a crop of the number alone
-        image = cut(image, body.slot + size[1] * rng.uniform(-0.04, rng.uniform(0.1, 0.45), 4) * [-1, -1, 1, 1])
-        slot = tight_box(image)
+    if body.person is not None and rng.random() < 0.2:  # as a crop of the number alone
+        near = number_alone(body, rng)
+        image = near.image
+        slot = tight_box(image) if rng.random() < 0.4 else slot + near.slot - body.slot
     elif body.person is not None:  # in use, nothing beyond the person's box is seen
         left, top, right, bottom = pixel_box(image, body.person)
         if (body.slot[:2] >= [left, top]).all() and (body.slot[2:] <= [right, bottom]).all():
             image, slot = image[top:bottom, left:right], slot - [left, top] * 2
-    view = relit(zoom_view(image, slot, rng.normal(0, 6)), rng, swap_colours=0.4)
+    view = relit(zoom_view(image, slot, rng.normal(0, 7 if rng.random() < 0.8 else 16)), rng, swap_colours=0.4)
+    view = stretched(view, rng) if rng.random() < 0.25 else view
     return 255 - view if rng.random() < 0.2 else view

@@ -17,7 +17,7 @@ from playerid.pictures import resized
 from playerid.render import Kit, RenderedMatch, random_cast
 from playerid.train.bodies import NO_NUMBER, Body, cut_body
 from playerid.train.scenes import Label, Scene, SceneMaker
-from playerid.train.sources import COCO, PHOTO_SETS, REID, checkout, labelled_photos, unpacked
+from playerid.train.sources import COCO, NUMBER_FOLDERS, PHOTO_SETS, REID, checkout, labelled_photos, unpacked
 
 NUMBER_LABELS = Path(__file__).with_name("number-labels.csv")
 _BASKETBALL = {**dict.fromkeys(range(3, 8), Label.PLAYER), 8: Label.REFEREE}
@@ -85,7 +85,7 @@ class Corpus:
         """The players of the model-labelled list that comes with the project."""
         for (source, file), rows in groupby(_rows(NUMBER_LABELS), lambda row: (row["source"], row["file"])):
             # Crops cut from one video are near twins, so only photographs validate.
-            if (source in PHOTO_SETS and held_back(Path(file).name)) != validation:
+            if (not source.startswith(("broadcast", "reid", "crops")) and held_back(Path(file).name)) != validation:
                 continue
             image = _read(self._folder(source) / file)
             for row in rows:
@@ -94,13 +94,11 @@ class Corpus:
                 yield cut_body(image, person, slot if len(slot) else None, number)
 
     def _folder(self, source: str) -> Path:
-        """Of a photo set, the rugby and netball crops, or an archive under the shared data."""
+        """Of a set of pictures, or of an archive under the shared data."""
         if source.endswith(".zip"):
             return unpacked(self.cache, self.shared / "data" / source)
-        if source == "reid":
-            return checkout(self.cache, REID) / "REID" / "datasets"
-        photos = PHOTO_SETS[source]
-        return checkout(self.cache, photos.repository) / photos.pattern.partition("*")[0]
+        repository, folder = NUMBER_FOLDERS[source]
+        return checkout(self.cache, repository) / folder
 
     def _boxed(self, archive: str) -> Iterator[tuple[Image, Floats, Ints]]:
         folder = self._folder(f"boxes/{archive}.zip")

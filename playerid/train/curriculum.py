@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from playerid.train.bodies import NO_NUMBER, Bodies, Body, balanced, filmed, random_number
+from playerid.train.chance import pick
 from playerid.train.paint import blank_from, painted
 from playerid.train.synth import Style, on_background, simple
 
@@ -55,5 +56,5 @@ class Curriculum:
         number = random_number(rng)
         if stage != "painted":
             return (simple if stage == "simple" else on_background)(number, self._style, rng)
-        body = painted(self._blanks[rng.integers(len(self._blanks))], number, self._style.fonts, rng, 1.0)
+        body = painted(pick(rng, self._blanks), number, self._style.fonts, rng, 1.0)
         return body if body.slot is not None else self._made(stage, rng)

@@ -8,10 +8,6 @@ from playerid.arrays import Image
 _GAMMAS = (255 * np.linspace(0, 1, 256) ** np.geomspace(0.72, 1.3, 16)[:, None]).astype(np.uint8)
 
 
-def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
-    return float(low * (high / low) ** rng.random())
-
-
 def relit(image: Image, rng: np.random.Generator, swap_colours: float = 0.15) -> Image:
     """Another exposure, white balance and saturation; at times other hues altogether."""
     draws = rng.random(9).tolist()
@@ -39,3 +35,12 @@ def compressed(image: Image, quality: int) -> Image:
     decoded = cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
     assert decoded is not None
     return decoded
+
+
+def stretched(image: Image, rng: np.random.Generator) -> Image:
+    """With its contrast pulled up until shadows and highlights clip, as automatic levels do."""
+    mean, spread = (values.ravel() for values in cv2.meanStdDev(image))
+    if rng.random() < 0.5:
+        mean, spread = np.full(3, mean.mean()), np.full(3, np.hypot(spread.mean(), mean.std()))
+    gain = rng.uniform(50, 95) / (spread + 5)
+    return cv2.transform(image, np.column_stack([np.diag(gain), rng.uniform(100, 160) - gain * mean]))

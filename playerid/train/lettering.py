@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from playerid.arrays import Floats, Image, Ints
-from playerid.render.glyphs import FONTS, GLYPH_HEIGHT, text_mask
-from playerid.train.degrade import log_uniform
+from playerid.render.glyphs import FONTS, GLYPH_HEIGHT, glyph, side_by_side, text_mask
+from playerid.train.block_digits import STYLES, block_digits
+from playerid.train.chance import log_uniform, pick
 
 SHEET = 144  # the flat print's side; the number stands in its middle, GLYPH_HEIGHT high
 BENT = 72
@@ -18,20 +19,22 @@ _CAPITALS = list(string.ascii_uppercase)
 
 
 def flat_print(number: str, fonts: Sequence[Path], rng: np.random.Generator) -> Image:
-    """Channels: the number's ink, its outline, and other print. Without a number, a sponsor or a crest."""
+    """Channels: the number's ink, its outline, and other print. Without a number: a sponsor, a crest or nothing."""
     ink, outline, words = np.zeros((3, SHEET, SHEET), np.uint8)
     if number:
-        _stamp(ink, _digits(number, fonts[rng.integers(len(fonts))], rng), SHEET / 2)
-        if rng.random() < 0.3:
-            kernel = np.ones((rng.integers(2, 4),) * 2, np.uint8)
-            changed = (cv2.erode if rng.random() < 0.5 else cv2.dilate)(ink, kernel)
-            ink = changed if 0.5 * ink.sum() < changed.sum() < 1.45 * ink.sum() else ink
+        _stamp(ink, _digits(number, pick(rng, fonts), rng), SHEET / 2)
+        if rng.random() < 0.4:
+            kernel = np.ones((rng.integers(2, 5),) * 2, np.uint8)
+            changed = (cv2.erode if rng.random() < 0.3 else cv2.dilate)(ink, kernel)
+            ink = changed if 0.5 * ink.sum() < changed.sum() < 1.55 * ink.sum() else ink
         if rng.random() < 0.4:
             outline = cv2.dilate(
                 ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(rng.integers(1, 4)) + 1,) * 2)
             )
             if rng.random() < 0.15:
                 outline = np.roll(outline, rng.integers(-2, 3, 2), (0, 1))
+    elif rng.random() < 0.35:
+        return np.dstack([ink, outline, words])
     elif rng.random() < 0.7:
         _stamp(words, _word(rng, rng.uniform(10, 30), shortest=3), SHEET / 2 + rng.normal(0, 8))
     else:
@@ -44,8 +47,8 @@ def flat_print(number: str, fonts: Sequence[Path], rng: np.random.Generator) -> 
 
 
 def bent_print(flat: Image, rng: np.random.Generator, hardness: float) -> tuple[Floats, float]:
-    """The print at half size, 0 to 1, wrapped round a turned trunk, leaning and folded; and the share of ink left in view."""
-    lean = rng.normal(0, 0.17 if rng.random() < 0.9 else 0.5) * hardness
+    """The print at half size, 0 to 1, round a turned trunk, leaning and folded; and the share of ink in view."""
+    lean = rng.normal(0, 0.17 if rng.random() < 0.85 else 0.5) * hardness
     x = np.float32(np.cos(lean)) * _X + np.float32(np.sin(lean)) * _Y
     y = np.float32(np.cos(lean)) * _Y - np.float32(np.sin(lean)) * _X
     radius, turn = rng.uniform(42, 70), float(np.clip(rng.normal(0, 0.52) * hardness, -1.25, 1.25))
@@ -63,18 +66,19 @@ def bent_print(flat: Image, rng: np.random.Generator, hardness: float) -> tuple[
 
 
 def _digits(number: str, font: Path, rng: np.random.Generator) -> Ints:
-    gap = int(rng.integers(2, 9))
-    mask = text_mask(number, font, gap)
-    if "1" in number and rng.random() < 0.15:  # many kits print a bare stroke, and few fonts do
-        mask = text_mask(number.replace("1", "I"), font, gap + 3) if font in FONTS else mask
-    usual = text_mask("8", font).shape[1]
-    width = mask.shape[1] * log_uniform(rng, 0.42, 0.75) * GLYPH_HEIGHT / usual
+    """Block digits join the shipped fonts, but never take the place of a user's own."""
+    if font in FONTS and rng.random() < 0.35:
+        digits = block_digits(int(rng.integers(STYLES)))
+    else:
+        digits = [glyph(digit, font) for digit in string.digits]
+    mask, usual = side_by_side([digits[int(digit)] for digit in number], int(rng.integers(2, 9))), digits[8].shape[1]
+    width = mask.shape[1] * log_uniform(rng, 0.38, 0.75) * GLYPH_HEIGHT / usual
     return cv2.resize(mask, (max(3, round(width)), GLYPH_HEIGHT), interpolation=cv2.INTER_AREA)
 
 
 def _word(rng: np.random.Generator, height: float, shortest: int) -> Ints:
     letters = "".join(_CAPITALS[index] for index in rng.integers(26, size=rng.integers(shortest, 10)))
-    mask = text_mask(letters, FONTS[rng.integers(len(FONTS))], 8)  # a user's font may have digits only
+    mask = text_mask(letters, pick(rng, FONTS), 8)  # a user's font may have digits only
     width = min(mask.shape[1] * height / GLYPH_HEIGHT, rng.uniform(60, 95))
     return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
 

@@ -81,11 +81,13 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
     layers = layers[top - y + BENT // 2 : bottom - y + BENT // 2, left - x + BENT // 2 : right - x + BENT // 2]
     shirt, light = blank.shirt[region].astype(np.float32), blank.light[region].astype(np.float32)
     patch, colours = np.ascontiguousarray(image[region]), [blank.colour]
-    if rng.random() < 0.55:
-        cloth, colours = _cloth(layers[..., 0], rng)
+    if rng.random() < (0.55 if number else 0.8):
+        cloth, colours = _cloth(layers[..., 0], rng, striped=rng.random() < (0.36 if number else 0.65))
         patch = _over(patch, cloth, light, shirt)
     ink = contrasting(colours, rng)
     edge = contrasting([ink], rng)
+    if rng.random() < 0.3 and layers[..., 1].any():  # a bright outline around a colour much like the shirt's
+        ink, edge = edge, ink
     if rng.random() < 0.05 and layers[..., 1].any():  # a hollow number
         ink, edge = colours[0], ink
     # Ink stays mostly on the shirt, so that the real arms and neighbours cover it.
@@ -127,20 +129,20 @@ def contrasting(colours: list[Floats], rng: np.random.Generator) -> Floats:
     return candidates[int(np.argmax(np.minimum(contrast, rng.uniform(60, 160))))]
 
 
-def _cloth(ink: Floats, rng: np.random.Generator) -> tuple[Floats, list[Floats]]:
+def _cloth(ink: Floats, rng: np.random.Generator, striped: bool) -> tuple[Floats, list[Floats]]:
     """A plain, striped or hooped cloth, and the colours that lie behind the number."""
     first = kit_colour(rng)
-    if rng.random() < 0.7:
+    if not striped:
         return first, [first]
     second = contrasting([first], rng) if rng.random() < 0.65 else (first + rng.normal(0, 30, 3)).clip(0, 255)
     angle = rng.choice([0, 0, 0, np.pi / 2, rng.uniform(0, np.pi)]) + rng.normal(0, 0.12)
     rows, columns = np.ogrid[: ink.shape[0], : ink.shape[1]]
     wave = np.sin((columns * np.cos(angle) + rows * np.sin(angle)) * 2 * np.pi / rng.uniform(9, 30) + rng.uniform(0, 7))
     band = (2.5 * (wave - rng.uniform(-0.2, 0.5)) + 0.5).clip(0, 1)
-    panel = rng.random() < 0.5 and ink.any()
+    panel = rng.random() < 0.65 and ink.any()
     if panel:
         left, top, wide, high = cv2.boundingRect((ink > 0.3).astype(np.uint8))
-        margin = int(rng.integers(1, 12))
+        margin = int(rng.integers(1, 8))
         band[max(0, top - margin) : top + high + margin, max(0, left - margin) : left + wide + margin] = 0
     return first + band[..., None] * (second - first), [first] if panel else [first, second]
 

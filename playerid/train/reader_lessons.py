@@ -13,15 +13,16 @@ from playerid.arrays import Floats
 from playerid.boxes import heights, sizes
 from playerid.jersey.views import body_view
 from playerid.render.glyphs import FONTS
-from playerid.train.bodies import NO_NUMBER, Bodies, Body, balanced, filmed, random_number
+from playerid.train.bodies import NO_NUMBER, Bodies, Body, balanced, filmed, number_alone, random_number
+from playerid.train.chance import pick
 from playerid.train.classifier_loss import classifier_losses
-from playerid.train.degrade import relit
+from playerid.train.degrade import relit, stretched
 from playerid.train.fit import Losses
 from playerid.train.layers import cell_centres, paired_iou
 from playerid.train.paint import blank_from, painted
 from playerid.train.reader_net import LOCATOR_STRIDE, ReaderNet
 
-_ZOOMS, _BODIES = 128, 40  # a batch
+_ZOOMS, _BODIES = 128, 48  # a batch
 _FRESH = 32  # painting costs as much as learning, so each painted player serves a few times
 _POOL = 20_000
 
@@ -47,18 +48,18 @@ class ReaderLessons:
         def from_pool(count: int) -> list[Body]:
             return [self._pool[index] for index in rng.integers(len(self._pool), size=count)]
 
-        whole = self._located.draw(rng, 13, smallest + 1) + self._plain.draw(rng, 13, smallest + 1)
+        whole = self._located.draw(rng, 14, smallest + 1) + self._plain.draw(rng, 12, smallest + 1)
         whole = [_framed(body, rng) for body in whole + from_pool(_BODIES - len(whole))]
         losses, found = self._locator_losses(whole, rng)
         # What the locator proposes on a bare shirt is exactly what the classifier must refuse.
         zooms = [replace(body, slot=box) for body, box in zip(whole, found, strict=True) if body.number == NO_NUMBER]
-        zooms += self._valued.draw(rng, round(_ZOOMS * min(0.3, 0.1 + 0.4 * progress)), smallest + 1)
+        zooms += self._valued.draw(rng, round(_ZOOMS * min(0.33, 0.15 + 0.4 * progress)), smallest + 1)
         zooms += [body for body in from_pool(2 * _ZOOMS) if body.number][: _ZOOMS - len(zooms)]
         return losses | classifier_losses(self._net.classifier, zooms, rng)
 
     def paint(self, rng: np.random.Generator, hardness: float = 1.0) -> Body:
-        number = random_number(rng)
-        return painted(self._blanks[rng.integers(len(self._blanks))], number, self._fonts, rng, hardness)
+        number = random_number(rng, plain=0.18)
+        return painted(pick(rng, self._blanks), number, self._fonts, rng, hardness)
 
     def _locator_losses(self, bodies: list[Body], rng: np.random.Generator) -> tuple[Losses, Floats]:
         views = np.stack([relit(body_view(body.image), rng, swap_colours=0.3) for body in bodies])
@@ -80,11 +81,14 @@ class ReaderLessons:
 
 
 def _framed(body: Body, rng: np.random.Generator) -> Body:
-    """Cropped as a detector might: loosely, or as the upper body alone."""
+    """Cropped as a detector might: loosely, or to the upper body. At times to the number alone."""
     assert body.person is not None
+    if body.slot is not None and rng.random() < 0.2:
+        near = number_alone(body, rng)
+        return replace(near, image=stretched(near.image, rng)) if rng.random() < 0.4 else near
     box = body.person + np.tile(sizes(body.person), 2) * rng.normal(0, [0.06, 0.03, 0.06, 0.04])
-    if rng.random() < 0.2 and heights(box) > 1.5 * sizes(box)[0]:
-        box[3] = box[1] + heights(box) * rng.uniform(0.45, 0.8)
+    if rng.random() < 0.55 and heights(box) > 1.5 * sizes(box)[0]:
+        box[3] = box[1] + heights(box) * rng.uniform(0.5, 0.85)
     if body.slot is not None:
         box = np.concatenate([np.minimum(box[:2], body.slot[:2]), np.maximum(box[2:], body.slot[2:])])
     body = body.cropped(box)

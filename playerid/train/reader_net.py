@@ -1,5 +1,8 @@
 """The jersey reader: a locator that finds the number on a body, and a classifier that reads it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import timm
 import torch
 from torch import Tensor, nn
@@ -10,6 +13,7 @@ from playerid.numbers import NUMBERS
 from playerid.train.layers import cell_centres, conv
 
 LOCATOR_STRIDE = 4
+_Builder = Callable[[], tuple[nn.Module, int]]  # gives a trunk and the width of its output
 
 
 def _standardised(pictures: Tensor) -> Tensor:
@@ -77,7 +81,11 @@ class ClassifierNet(nn.Module):
     def __init__(self, backbone: str = "playerid", imagenet: bool = False) -> None:
         super().__init__()
         self.backbone = backbone
-        builders = {"playerid": _ours, "three-layer": _three_layer, "resnet50": lambda: _resnet50(imagenet)}
+        builders: dict[str, _Builder] = {
+            "playerid": _ours,
+            "three-layer": _three_layer,
+            "resnet50": partial(_resnet50, imagenet),
+        }
         self.trunk, width = builders[backbone]()
         self.heads = nn.Linear(width, sum(self.HEADS))
 

@@ -10,7 +10,8 @@ import numpy as np
 from playerid.arrays import Floats, Image, Ints
 from playerid.boxes import areas, centres, heights, intersections, sizes
 from playerid.pictures import resized
-from playerid.train.degrade import compressed, log_uniform, motion_blurred, relit
+from playerid.train.chance import log_uniform, pick
+from playerid.train.degrade import compressed, motion_blurred, relit
 
 SIDE = 224
 
@@ -47,12 +48,12 @@ class SceneMaker:
         weights = np.array([weight for weight, _ in self.frames])
         group = self.frames[rng.choice(len(weights), p=weights / weights.sum())][1]
         scene = Scene(np.full((SIDE, SIDE, 3), rng.integers(0, 255), np.uint8), np.zeros((0, 4)), np.zeros(0, int))
-        _paste(scene, _view(group[rng.integers(len(group))], height, SIDE, SIDE, rng), 0, 0)
+        _paste(scene, _view(pick(rng, group), height, SIDE, SIDE, rng), 0, 0)
         if self.photos and kind > 0.42:
             self._tile_photos(scene, height, rng)
         if self.cutouts and rng.random() < (0.6 if kind <= 0.42 else 0.15):
             for _ in range(rng.integers(1, 2 + int(260 / height))):
-                _paste_cutout(scene, self.cutouts[rng.integers(len(self.cutouts))], height, rng)
+                _paste_cutout(scene, pick(rng, self.cutouts), height, rng)
         if rng.random() < 0.25:
             scene.image = motion_blurred(scene.image, rng, rng.uniform(1.5, 2 + height / 25))
         if rng.random() < 0.3:
@@ -66,9 +67,7 @@ class SceneMaker:
         cell = SIDE // across
         for index in range(across**2):
             if across == 1 or rng.random() < 0.8:
-                view = _view(
-                    self.photos[rng.integers(len(self.photos))], height * rng.uniform(0.8, 1.3), cell, cell, rng
-                )
+                view = _view(pick(rng, self.photos), height * rng.uniform(0.8, 1.3), cell, cell, rng)
                 left = index % across * cell + rng.integers(cell - view.image.shape[1] + 1)
                 top = index // across * cell + rng.integers(cell - view.image.shape[0] + 1)
                 _paste(scene, view, int(left), int(top))
@@ -80,7 +79,7 @@ def _view(source: Scene, height: float, wide: int, high: int, rng: np.random.Gen
     people = source.boxes[source.labels != Label.DOUBTFUL]
     scale, middle = rng.uniform(0.5, 1.2), rng.uniform(0, whole)
     if len(people):
-        chosen = people[rng.integers(len(people))]
+        chosen = pick(rng, people)
         scale = min(height / max(sizes(chosen)), 2.5)
         if rng.random() < 0.85:
             middle = centres(chosen) + rng.uniform(-0.4, 0.4, 2) * [wide, high] / scale

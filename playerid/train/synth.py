@@ -22,6 +22,7 @@ from playerid.pictures import cut, resized
 from playerid.progress import progress_bar
 from playerid.render.glyphs import FONTS, font_files
 from playerid.train.bodies import Body
+from playerid.train.chance import pick
 from playerid.train.lettering import SHEET, flat_print
 from playerid.train.paint import contrasting, kit_colour
 
@@ -62,7 +63,7 @@ def _kit(text: str) -> tuple[Bgr, Bgr | None]:
 
 def simple(number: str, style: Style, rng: np.random.Generator, level: str | None = None) -> Body:
     """The number alone on a kit's colour; without a number, other print. `level` defaults to a mix."""
-    shirt, ink = style.kits[rng.integers(len(style.kits))] if style.kits else (kit_colour(rng), None)
+    shirt, ink = pick(rng, style.kits) if style.kits else (kit_colour(rng), None)
     cloth = np.array(shirt, np.float32)
     colour = contrasting([cloth], rng) if ink is None else np.array(ink)
     layers = flat_print(number, style.fonts, rng)
@@ -101,7 +102,7 @@ def on_background(number: str, style: Style, rng: np.random.Generator, level: st
 
 def _background(style: Style, rng: np.random.Generator) -> Image:
     if style.backgrounds:
-        picture = style.backgrounds[rng.integers(len(style.backgrounds))]
+        picture = pick(rng, style.backgrounds)
         size: Floats = sizes(whole(picture))
         side = size.min() * rng.uniform(0.4, 1)
         corner = rng.uniform(0, size - side)

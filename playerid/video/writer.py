@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -65,7 +66,7 @@ def _picture_stream(video: Video, source: InputContainer, target: OutputContaine
     return stream
 
 
-def _sound_packets(video: Video, source: InputContainer, target: OutputContainer) -> Iterator["av.Packet"]:
+def _sound_packets(video: Video, source: InputContainer, target: OutputContainer) -> Iterator["av.Packet[Any]"]:
     """The main sound track on the picture's clock: copied if it is AAC, and made AAC otherwise."""
     track = source.streams.best("audio")
     if not isinstance(track, av.AudioStream) or track.codec_context is None:
@@ -87,7 +88,7 @@ def _sound_packets(video: Video, source: InputContainer, target: OutputContainer
                     yield ready
 
 
-def _encoded(packet: "av.Packet", stream: av.AudioStream) -> Iterator["av.Packet"]:
+def _encoded(packet: "av.Packet[Any]", stream: av.AudioStream) -> Iterator["av.Packet[Any]"]:
     with suppress(av.InvalidDataError):
         for frame in packet.decode():
             yield from stream.encode(frame)
