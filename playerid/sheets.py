@@ -97,5 +97,5 @@ def _text(path: Path) -> str:
     # Older code pages are refused: their bytes do not say which one they are, and a guess misspells names.
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16"], threshold=1.0).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path}: is not UTF-8 text; save it as \"CSV UTF-8\"")
+        raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8"')
     return str(text)

@@ -37,9 +37,10 @@ def load_picture(path: Path) -> Image:
     try:
         with Picture.open(path) as file:
             picture = ImageOps.exif_transpose(file)
+    except (UnidentifiedImageError, ImportError) as error:  # Ultralytics makes Pillow try to import a HEIF plug-in
+        raise InputError(f"{path}: cannot be read as a picture (its format is unknown)") from error
     except (OSError, ValueError, SyntaxError, Picture.DecompressionBombError) as error:
-        cause = "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
-        raise InputError(f"{path}: cannot be read as a picture ({cause})") from error
+        raise InputError(f"{path}: cannot be read as a picture ({error})") from error
     if picture.mode.startswith("I;16"):  # Pillow would clip it rather than scale it
         picture = Picture.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:

@@ -1,16 +1,24 @@
 """Draws identities on a frame with supervision's annotators: a ring at the feet and a label, in team colours."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 import supervision as sv
 
 from playerid.arrays import Image
+from playerid.boxes import centres
 from playerid.colours import lab
 from playerid.identity.teams import Team
 
 _NO_TEAM = (170, 170, 170)
 _LONGEST_LABEL = 28
+_BEYOND_THE_FONT = re.compile(r"[^ -\u06ff\u1e00-\u206f]")  # OpenCV's has no Indic or East Asian scripts
+
+
+def _drawable(label: str) -> str:
+    """The number alone, where the name would come out as question marks."""
+    return label.split()[0] if _BEYOND_THE_FONT.search(label) else label[:_LONGEST_LABEL]
 
 
 class Painter:
@@ -44,8 +52,11 @@ class Painter:
         playing = np.isin(detections.data["role"], ("player", "goalkeeper"))
         self._ring.annotate(image, sv.Detections(detections.xyxy[playing]), custom_color_lookup=teams[playing])
         named = labels != ""
-        anchors = detections.xyxy[named]
-        anchors[:, 1] = anchors[:, 1].clip(self._headroom)  # a head at the picture's edge keeps its label in view
-        texts = [label[:_LONGEST_LABEL] for label in labels[named].tolist()]
-        self._label.annotate(image, sv.Detections(anchors), texts, custom_color_lookup=teams[named])
+        texts = [_drawable(label) for label in labels[named].tolist()]
+        # Someone at the picture's edge keeps their label in view.
+        reach = np.array([0.2 * len(text) + 0.2 for text in texts]) * self._headroom
+        x = centres(detections.xyxy[named])[:, 0].clip(reach, image.shape[1] - reach)
+        y = detections.xyxy[named, 1].clip(self._headroom)
+        anchors = sv.Detections(np.column_stack([x, y, x, y]))
+        self._label.annotate(image, anchors, texts, custom_color_lookup=teams[named])
         return image

@@ -1,6 +1,7 @@
 """Reads roster files as people and spreadsheets save them."""
 
 import os
+import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -44,11 +45,18 @@ def load_roster(source: RosterSource) -> Roster:
     paths = [source] if isinstance(source, str | os.PathLike) else source
     spellings: dict[str, str] = {}
     entries = dict.fromkeys(
-        replace(entry, team=spellings.setdefault(entry.team.casefold(), entry.team))
+        replace(entry, team=spellings.setdefault(_team_key(entry.team), entry.team))
         for path in paths
         for entry in _entries(Path(path))
     )
     return Roster(tuple(entries), tuple(str(path) for path in paths))
+
+
+def _team_key(team: str) -> str:
+    """The same for every way of typing one team's name."""
+    return (
+        unicodedata.normalize("NFKC", team).casefold().replace(".", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    )
 
 
 def _entries(path: Path) -> list[Entry]:

@@ -47,11 +47,16 @@ def flat_print(number: str, fonts: Sequence[Path], rng: np.random.Generator) -> 
 
 
 def bent_print(flat: Image, rng: np.random.Generator, hardness: float) -> tuple[Floats, float]:
-    """The print at half size, 0 to 1, round a turned trunk, leaning and folded; and the share of ink in view."""
+    """The print at half size, 0 to 1, round a turned trunk, leaning and folded; and the share of ink in view.
+
+    A fourth channel marks what lies beyond the trunk's edge, if it is seen side on.
+    """
     lean = rng.normal(0, 0.17 if rng.random() < 0.85 else 0.5) * hardness
     x = np.float32(np.cos(lean)) * _X + np.float32(np.sin(lean)) * _Y
     y = np.float32(np.cos(lean)) * _Y - np.float32(np.sin(lean)) * _X
-    radius, turn = rng.uniform(42, 70), float(np.clip(rng.normal(0, 0.52) * hardness, -1.25, 1.25))
+    side_on = rng.random() < 0.13 * hardness
+    turn = rng.uniform(0.7, 1.15) * (-1) ** int(rng.integers(2)) if side_on else rng.normal(0, 0.4) * hardness
+    radius, turn = rng.uniform(28, 38) if side_on else rng.uniform(42, 70), float(np.clip(turn, -1.15, 1.15))
     y = y + x * float(rng.normal(0, 0.14) * hardness) + x * x * float(rng.normal(0, 0.002))
     y = y * (log_uniform(rng, 1, 1.6) if rng.random() < 0.2 * hardness else 1)  # bent over, or seen from above
     sine = (x + y * float(rng.normal(0, 0.08))) / radius + float(np.sin(turn))
@@ -62,7 +67,8 @@ def bent_print(flat: Image, rng: np.random.Generator, hardness: float) -> tuple[
     bent = cv2.remap(cv2.blur(flat, (2, 2)), *cv2.split(source.astype(np.float32)), cv2.INTER_LINEAR)
     columns = flat[..., 0].sum(0, dtype=np.float32)
     in_view = np.abs((np.arange(SHEET) - SHEET / 2) / radius + turn) < 1.3
-    return bent.astype(np.float32) / 255, float(columns[in_view].sum() / max(columns.sum(), 1))
+    beyond = ((sine * np.sign(turn) - 1) * radius / 3 + 0.5).clip(0, 1) * side_on
+    return np.dstack([bent / 255, beyond]).astype(np.float32), float(columns[in_view].sum() / max(columns.sum(), 1))
 
 
 def _digits(number: str, font: Path, rng: np.random.Generator) -> Ints:

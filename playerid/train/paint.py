@@ -86,7 +86,7 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
         patch = _over(patch, cloth, light, shirt)
     ink = contrasting(colours, rng)
     edge = contrasting([ink], rng)
-    if rng.random() < 0.3 and layers[..., 1].any():  # a bright outline around a colour much like the shirt's
+    if rng.random() < 0.25 and layers[..., 1].any():  # a bright outline around a colour much like the shirt's
         ink, edge = edge, ink
     if rng.random() < 0.05 and layers[..., 1].any():  # a hollow number
         ink, edge = colours[0], ink
@@ -95,6 +95,10 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
     for channel, colour in ((2, ink if rng.random() < 0.8 else edge), (1, edge), (0, ink)):
         if layers[..., channel].any():
             patch = _over(patch, colour, light, layers[..., channel] * on_shirt)
+    if layers[..., 3].any():  # a digit that turns out of sight does so at the body's outline
+        patch = _over(
+            patch, np.median(image[:, [0, -1]], (0, 1)), np.ones_like(light), np.ascontiguousarray(layers[..., 3])
+        )
     shown = layers[..., 0] * on_shirt
     if rng.random() < 0.15 * hardness:
         arm = _arm(shown.shape, rng)
@@ -105,7 +109,7 @@ def painted(blank: Blank, number: str, fonts: Sequence[Path], rng: np.random.Gen
     if not number:
         return replace(blank.body, image=image)
     box_left, box_top, wide, high = cv2.boundingRect((shown > 0.4).astype(np.uint8))
-    if high < 9 or in_view * shown.sum() < 0.35 * layers[..., 0].sum():
+    if high < 9 or in_view * shown.sum() < 0.28 * layers[..., 0].sum():
         return painted(blank, number if rng.random() < 0.7 else NO_NUMBER, fonts, rng, hardness * 0.7)
     slot = np.array([box_left - 1, box_top - 1, box_left + wide + 1, box_top + high + 1.0]) + [left, top] * 2
     return Body(image, blank.body.person, slot, number)
@@ -126,7 +130,7 @@ def kit_colour(rng: np.random.Generator) -> Floats:
 def contrasting(colours: list[Floats], rng: np.random.Generator) -> Floats:
     candidates = [kit_colour(rng) for _ in range(12)]
     contrast = np.abs((np.array(candidates)[:, None] - colours) @ _LUMA).min(1)
-    return candidates[int(np.argmax(np.minimum(contrast, rng.uniform(60, 160))))]
+    return candidates[int(np.argmax(np.minimum(contrast, rng.uniform(75, 170))))]
 
 
 def _cloth(ink: Floats, rng: np.random.Generator, striped: bool) -> tuple[Floats, list[Floats]]:

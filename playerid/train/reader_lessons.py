@@ -40,7 +40,7 @@ class ReaderLessons:
 
     def __call__(self, rng: np.random.Generator, progress: float) -> Losses:
         hardness = min(1.0, 0.4 + 5 * progress)
-        smallest = 14 - 7 * hardness
+        smallest = 14 - 6.5 * hardness
         for _ in range(_FRESH if self._pool else 10 * _FRESH):
             self._pool.append(filmed(self.paint(rng, hardness), rng, smallest))
         del self._pool[:-_POOL]
