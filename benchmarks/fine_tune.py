@@ -1,7 +1,8 @@
 """Fine-tunes the shipped reader on 300 crops of a font that it has never seen, with `playerid train`'s defaults.
 
-The font is a black-letter one that comes with matplotlib, painted on real players and filmed. The test crops are
-other players. Needs the extra `torch`.
+The font is Computer Modern's mathematical italic, with its old-style digits, which comes with matplotlib. It is
+painted on the players of `basketball-nba` and filmed; the test crops come from another game of that set.
+Needs the extra `torch`.
 """
 
 import tempfile
@@ -43,7 +44,7 @@ def main() -> None:
             if body.slot is not None and (blank := blank_from(body))
         ]
         write_crops(blanks[: len(blanks) // 2], 300, scratch / "train", rng)
-        write_crops(blanks[-len(blanks) // 4 :], 600, scratch / "test", rng)
+        write_crops(blanks[-len(blanks) // 8 :], 600, scratch / "test", rng)
         start = time.perf_counter()
         output_of(
             *PLAYERID,

@@ -1,4 +1,4 @@
-"""The two papers' methods at one small budget: trained on `web-numbers`, tested on `nba-numbers`.
+"""The two papers' methods at one small budget: trained on `web-numbers` and `futsal-torsos`, tested on `nba-numbers`.
 
 Needs the extras `torch` and `bench`.
 """
@@ -29,6 +29,7 @@ RUNS = [
     ("playerid", ("simple", "real")),
     ("playerid", ("complex", "real")),
     ("playerid", ("simple", "complex", "real")),
+    ("playerid", ("simple", "complex", "painted", "real")),
     ("playerid", ("simple", "complex")),
 ]
 
@@ -39,15 +40,15 @@ def gradients(image: Image) -> Floats:
 
 
 def rows(scratch: Path, steps: int) -> Iterator[list[object]]:
-    web = unpacked("web-numbers", scratch)
+    web, futsal = (unpacked(name, scratch) for name in ("web-numbers", "futsal-torsos"))
     test = [pair for pair in labelled_crops([unpacked("nba-numbers", scratch)]) if pair[0].number]
     training, _, _ = split(list(labelled_crops([web])), seed=0)
     svm = SVC(C=10).fit([gradients(image) for _, image in training], [crop.number for crop, _ in training])
     accuracy = svm.score([gradients(image) for _, image in test], [crop.number for crop, _ in test])
-    yield ["HOG + SVM", "real", "", accuracy, ""]
+    yield ["HOG + SVM", "real (`web-numbers` alone)", "", accuracy, ""]
     for index, (backbone, stages) in enumerate(RUNS):
         out = scratch / f"reader-{index}"
-        train_reader([web], out, Plan(backbone=backbone, stages=stages, steps=steps, device="cpu"))
+        train_reader([web, futsal], out, Plan(backbone=backbone, stages=stages, steps=steps, device="cpu"))
         yield [
             backbone,
             ", ".join(stages),

@@ -73,7 +73,13 @@ def _parser() -> argparse.ArgumentParser:
     option([run, label], "--detector", "an Ultralytics model, in place of the embedded one", type=Path, metavar="MODEL")
     readers = [run, read, label, evaluate]
     option(readers, "--reader", "a folder that `playerid train` wrote, in place of the shipped reader", metavar="PATH")
-    option(readers, "--pose", "an Ultralytics pose model, to look for numbers on the torso", type=Path, metavar="MODEL")
+    option(
+        [*readers, train],
+        "--pose",
+        "an Ultralytics pose model, to look for numbers on the torso",
+        type=Path,
+        metavar="MODEL",
+    )
     option(
         [read, evaluate],
         "--head",
@@ -91,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     option([run], "--no-video", "write the tables only", action="store_true")
     option([run], "--separate", "each video is a match of its own, in its own subfolder", action="store_true")
     option([run], "--overwrite", "replace another video's result in DIR", action="store_true")
+    option([read], "--partial", "add a column: the probability that a digit is hidden", action="store_true")
     option([resolve], "--video", "draw the annotated video again too", action="store_true")
     option([read], "--tracklets", "a subfolder of crops for each player; prints JSON", type=Path, metavar="DIR")
     option(
@@ -105,9 +112,9 @@ def _parser() -> argparse.ArgumentParser:
     option(
         [synth],
         "--kind",
-        "Simple2D or Complex2D (default: %(default)s)",
+        "Simple2D, or Complex2D (the default with --backgrounds)",
         choices=["simple", "complex"],
-        default="simple",
+        default=None,
     )
     option([synth], "--augment", "default: a mix of the three", choices=["light", "medium", "hard"])
     option([synth], "--count", "how many pictures (default: %(default)s)", type=_positive, default=10_200, metavar="N")
@@ -141,17 +148,23 @@ def _complain(message: object) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status: 0, 1 where the work failed or input was left out, 2 for bad input."""
+    """Returns the exit status: 0, 1 where the work failed or `read` left a picture out, 2 for bad input."""
     args = _parser().parse_args(arguments)
     from playerid import commands
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    left_out = []
+
+    def warn(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        _complain(f"warning: {message}")
+        left_out.append(category is InputWarning)
+
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", InputWarning)
-            warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")
-            status: int = getattr(commands, args.command)(args)
+            warnings.showwarning = warn
+            getattr(commands, args.command)(args)
         sys.stdout.flush()
     except InputError as error:
         _complain(error)
@@ -167,4 +180,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "stopped" + ("; the same command resumes from what was saved" if args.command in ("run", "train") else "")
         )
         return 130
-    return status
+    return int(any(left_out) and args.command == "read")

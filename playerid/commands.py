@@ -1,4 +1,4 @@
-"""What each command does, as calls to the library. Each imports only what it needs, and returns the exit status."""
+"""What each command does, as calls to the library. Each imports only what it needs."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from playerid.result import Result
 
 
-def demo(args: Namespace) -> int:
+def demo(args: Namespace) -> None:
     from playerid import pipeline
     from playerid.demo import write_sample
 
@@ -24,10 +24,9 @@ def demo(args: Namespace) -> int:
         [video], args.out, roster_file, "soccer", overwrite=True, progress=not args.quiet
     ):
         _report(args, folder, result, drawn=True)
-    return 0
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> None:
     from playerid import pipeline
 
     results = pipeline.run(
@@ -44,21 +43,23 @@ def run(args: Namespace) -> int:
     )
     for folder, result in results:
         _report(args, folder, result, drawn=not args.no_video)
-    return 0
 
 
-def resolve(args: Namespace) -> int:
+def resolve(args: Namespace) -> None:
     from playerid import pipeline
+    from playerid.store import ResultFolder, annotated_name
 
     result = pipeline.resolve(args.folder, args.roster, args.sport)
+    if args.video:
+        fingerprints = [timeline.video.fingerprint for timeline in result.timelines]
+        ResultFolder(args.folder).prepare(fingerprints, map(annotated_name, result.videos), overwrite=False)
     result.save(args.folder)
     if args.video:
         pipeline.annotate_all(result, args.folder, progress=not args.quiet)
     _report(args, args.folder, result, drawn=args.video)
-    return 0
 
 
-def read(args: Namespace) -> int:
+def read(args: Namespace) -> None:
     from playerid.jersey.files import picture_files, read_files
     from playerid.output.text import write_rows
 
@@ -70,17 +71,17 @@ def read(args: Namespace) -> int:
 
         numbers = tracklet_numbers(_reader(args), args.tracklets, crop)
         print(json.dumps({name: int(number or -1) for name, number in numbers.items()}))
-        return 0
+        return
     files = picture_files(args.paths)
-    rows = [
-        (str(file), found.number, f"{found.confidence:.3f}", f"{found.legible:.3f}")
+    rows = (
+        (str(file), found.number, f"{found.confidence:.3f}", f"{found.legible:.3f}", f"{found.partial:.3f}")
         for file, found in read_files(_reader(args), files, crop)
-    ]
-    write_rows(sys.stdout, ["file", "number", "confidence", "legible"], rows)
-    return int(len(rows) < len(files))
+    )
+    header = ["file", "number", "confidence", "legible", "partial"][: 5 if args.partial else 4]
+    write_rows(sys.stdout, header, (row[: len(header)] for row in rows))
 
 
-def roster(args: Namespace) -> int:
+def roster(args: Namespace) -> None:
     from playerid.colours import hex_code
     from playerid.output.text import write_rows
     from playerid.roster import load_roster
@@ -90,10 +91,9 @@ def roster(args: Namespace) -> int:
         for entry in load_roster(args.files).entries
     ]
     write_rows(sys.stdout, ["team", "number", "name", "player_id", "colour"], rows)
-    return 0
 
 
-def label(args: Namespace) -> int:
+def label(args: Namespace) -> None:
     from playerid.files import writable_folder
     from playerid.labelling import write_proposals
     from playerid.pipeline import identify
@@ -104,26 +104,27 @@ def label(args: Namespace) -> int:
         args.videos, args.roster, args.sport, detector=args.detector, reader=_reader(args), progress=shown
     )
     count = write_proposals(result, args.out, args.per_tracklet, shown)
-    if shown:
+    if shown and not count:
+        print("No player was seen, so there are no crops.")
+    elif shown:
         print(f"{count} crops in {args.out}, in a folder for each proposed number.")
         print(
             "Move the wrong ones to the right number's folder, or to `none` if no number shows; `unsure` is not used."
         )
         print(f"Then: playerid train {args.out} --from default --out my-reader")
-    return 0
 
 
-def synth(args: Namespace) -> int:
+def synth(args: Namespace) -> None:
     from playerid.train.synth import Style, write_set
 
     style = Style.of(args.fonts, args.colours, args.backgrounds)
-    write_set(args.out, args.count, args.kind, args.augment, style, args.seed, progress=not args.quiet)
+    kind = args.kind or ("complex" if args.backgrounds else "simple")
+    write_set(args.out, args.count, kind, args.augment, style, args.seed, progress=not args.quiet)
     if not args.quiet:
         print(f"{args.count} pictures and labels.csv in {args.out}")
-    return 0
 
 
-def train(args: Namespace) -> int:
+def train(args: Namespace) -> None:
     from playerid.train.synth import Style
 
     try:
@@ -131,15 +132,18 @@ def train(args: Namespace) -> int:
     except ModuleNotFoundError as error:
         raise InputError(f"training needs playerid's extra `torch` ({error.name} is not installed)") from error
     style = Style.of(args.fonts, args.colours, args.backgrounds)
-    plan = Plan(args.start, args.backbone, args.imagenet, args.stages, args.steps, args.device, args.seed, style)
+    plan = Plan(
+        args.start, args.backbone, args.imagenet, args.stages, args.steps, args.device, args.seed, args.pose, style
+    )
+    if not args.data and not args.quiet:
+        print("No crops were given, so this trains on synthetic numbers alone.", flush=True)
     outcome = train_reader(args.data, args.out, plan, args.crop, progress=not args.quiet)
     if not args.quiet:
         print(outcome.report())
         print(f"Use it with: --reader {args.out}")
-    return 0
 
 
-def evaluate(args: Namespace) -> int:
+def evaluate(args: Namespace) -> None:
     from playerid.files import writable_folder
     from playerid.jersey import evaluation
     from playerid.jersey.labelled import labelled_crops
@@ -149,7 +153,6 @@ def evaluate(args: Namespace) -> int:
     writable_folder(args.out)
     found.draw_confusion(args.out / "confusion.png")
     print(f"\nConfusion matrix: {args.out / 'confusion.png'}")
-    return 0
 
 
 def _reader(args: Namespace) -> "JerseyReader":

@@ -17,8 +17,6 @@ UNITS = np.array([int(number[-1]) for number in NUMBERS])
 READER_PRIOR = np.where(TENS == NO_TENS, 4.5, np.where(np.isin(TENS, (1, 2)), 2.0, np.where(TENS == 3, 1.0, 0.65)))
 READER_PRIOR /= READER_PRIOR.sum()
 
-NO_NUMBER_WORDS = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "-1", "n/a", "na", "none", "null", "nan", "tbd", "unreadable")
-
 
 def typed_number(text: str) -> str | None:
     """The number in `7`, `07`, `#7` or `7.0`; None if there is none. It may be beyond NUMBERS."""

@@ -20,7 +20,7 @@ from playerid.result import Result
 from playerid.roster import RosterSource, load_roster
 from playerid.runtime import WEIGHTS
 from playerid.sports import find_sport
-from playerid.store import ChunkFiles, ResultFolder, annotated_name
+from playerid.store import ChunkFiles, ResultFolder, annotated_name, file_stem
 from playerid.video.reader import Frame, Video
 
 
@@ -65,7 +65,7 @@ def run(
     players, rules, sources = match_roster(load_roster(roster)), find_sport(sport), open_videos(videos)
     matches = {out: sources}
     if separate:
-        matches = {out / annotated_name(name).removesuffix(".named.mp4"): {name: sources[name]} for name in sources}
+        matches = {out / file_stem(name): {name: sources[name]} for name in sources}
     watcher = _Watcher(detector, None, reader, progress)
     for folder, match in matches.items():
         outputs = [annotated_name(name) for name in match] if annotate else []

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import av
+
 from playerid.arrays import Image
 from playerid.errors import InputError
 from playerid.identity.resolve import players_in, resolve_match
@@ -76,7 +78,10 @@ class Result:
                 bar.update()
                 return paint(frame.image, self.at(frame.index, video)) if frame.index < count else frame.image
 
-            write_redrawn(source, target, draw)
+            try:
+                write_redrawn(source, target, draw)
+            except av.FFmpegError as error:
+                raise OSError(error.errno, f"the video could not be written ({error.strerror})", str(target)) from error
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the tables and the evidence. A result of another video is replaced only with `overwrite`."""

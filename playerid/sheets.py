@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +19,23 @@ Headings = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
+class Row:
+    """`cells` has every column asked for, found or not. `place` names the file and line, for messages.
+
+    `surplus` is how many more cells the row has than the header; less than 0 if it stops short of a required column.
+    """
+
+    place: str
+    cells: dict[str, str]
+    surplus: int
+
+
+@dataclass(frozen=True)
 class Sheet:
-    """Each row comes with its place, for messages, and has a cell for every column asked for, found or not."""
+    """The columns that were found, and the rows that are not empty."""
 
     columns: set[str]
-    rows: Iterator[tuple[str, dict[str, str]]]
+    rows: Iterator[Row]
 
 
 def read_sheet(path: Path, headings: Headings, required: Sequence[str], example: str, verbatim: str = "") -> Sheet:
@@ -38,16 +50,19 @@ def read_sheet(path: Path, headings: Headings, required: Sequence[str], example:
             columns = _columns(header, headings)
             if len(columns) > 1 and columns.keys() >= set(required):
                 cells = _cells(path, lines[skipped + 1 :], separator, skipped + 1, header)
-                blank = dict.fromkeys(headings, "")
-                rows = (
-                    (
-                        place,
-                        blank | {key: row[at] if key == verbatim else _tidy(row[at]) for key, at in columns.items()},
-                    )
-                    for place, row in cells
+                needed = max(columns[key] for key in required) + 1
+                return Sheet(
+                    set(columns), (_row(*row, len(header), needed, columns, headings, verbatim) for row in cells)
                 )
-                return Sheet(set(columns), rows)
     raise InputError(f"{path}: has no header row such as {example}")
+
+
+def _row(
+    place: str, cells: list[str], width: int, needed: int, columns: dict[str, int], keys: Iterable[str], verbatim: str
+) -> Row:
+    found = {key: cells[at] if key == verbatim else _tidy(cells[at]) for key, at in columns.items() if at < len(cells)}
+    surplus = min(0, len(cells) - needed) or sum(bool(cell.strip()) for cell in cells[width:])
+    return Row(place, dict.fromkeys(keys, "") | found, surplus)
 
 
 def _columns(cells: list[str], headings: Headings) -> dict[str, int]:
@@ -69,12 +84,8 @@ def _cells(
                 return
             if cells and cells[-1].endswith(end):
                 raise InputError(f"{place}: a quote is opened and never closed")
-            if "".join(cells[len(header) :]).strip():
-                raise InputError(
-                    f"{place}: more cells than the header has; put quotes around text with a {separator!r} in it"
-                )
             if "".join(cells).strip() and cells != header:
-                yield place, cells + [""] * (len(header) - len(cells))
+                yield place, cells
             place = f"{path}, line {offset + reader.line_num + 1}"
     except csv.Error as error:
         raise InputError(f"{place}: {error}") from error

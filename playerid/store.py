@@ -1,6 +1,7 @@
 """A result folder: the evidence, and run.json, which says what it is evidence of."""
 
 import json
+import os
 import re
 import shutil
 import zipfile
@@ -18,16 +19,24 @@ from playerid.evidence import BOX, FRAME, LOOK, READ, Evidence, stitched
 from playerid.files import replacing, writable_folder
 from playerid.match import ObservedVideo
 from playerid.roster import Entry, Roster
+from playerid.video.writer import drawn_from
 
 FORMAT = 1
 DETECTIONS, PLAYERS, RECORD = "detections.csv", "players.csv", "run.json"
 _TABLES = {"frames": FRAME, "boxes": BOX, "looks": LOOK, "reads": READ}
+_LONGEST_STEM = 240  # bytes, of the 255 that file systems allow
 _EVIDENCE_NAME = re.compile(r"[0-9a-f]{16}-[0-9a-z]+")
 
 
 def annotated_name(video_name: str) -> str:
-    """Only the usual ending is dropped, so that a.mp4 and a.mov stay apart."""
-    return re.sub(r"[/\\]", "_", video_name.removesuffix(".mp4")) + ".named.mp4"
+    return f"{file_stem(video_name)}.named.mp4"
+
+
+def file_stem(video_name: str) -> str:
+    """For the files made from a video. Only the usual ending is dropped, so that a.mp4 and a.mov stay apart."""
+    stem, dot, ending = re.sub(r"[/\\]", "_", video_name).rpartition(".")
+    name = stem if ending.lower() == "mp4" and stem.strip(".") else f"{stem}-{ending}" if dot else f"{ending}-video"
+    return os.fsencode(name)[-_LONGEST_STEM:].decode(errors="ignore")
 
 
 @dataclass(frozen=True)
@@ -84,8 +93,8 @@ class ResultFolder:
         earlier, wanted = self._videos(), set(fingerprints)
         if others := [video["name"] for video in earlier if video["fingerprint"] not in wanted]:
             raise InputError(f"{self.path}: already holds the result of another video ({others[0]}); {advice}")
-        own = {DETECTIONS, PLAYERS, *(annotated_name(video["name"]) for video in earlier)} if earlier else set()
-        for name in {DETECTIONS, PLAYERS, *outputs} - own:
+        foreign = [name for name in outputs if drawn_from(self.path / name) not in wanted]
+        for name in foreign + ([] if earlier else [DETECTIONS, PLAYERS]):
             if (self.path / name).exists():
                 raise InputError(f"{self.path / name}: already exists, and is not of these videos; {advice}")
 
@@ -113,8 +122,10 @@ class ResultFolder:
             if not any((old["fingerprint"], old["models"]) == (new.fingerprint, new.models) for new in videos):
                 shutil.rmtree(self.chunk_files(old["fingerprint"], old["models"]).folder, ignore_errors=True)
             annotated = self.path / annotated_name(old["name"])
-            if not any(old["fingerprint"] == new.fingerprint or annotated.resolve() == new.path for new in videos):
-                annotated.unlink(missing_ok=True)
+            in_use = any(old["name"] == new.name and old["fingerprint"] == new.fingerprint for new in videos)
+            is_input = annotated.resolve() in (new.path for new in videos)
+            if not in_use and not is_input and drawn_from(annotated) == old["fingerprint"]:
+                annotated.unlink()
 
     def load(self) -> tuple[list[ObservedVideo], Roster, str]:
         """The videos, and the roster and sport that they were last resolved with."""

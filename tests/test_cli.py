@@ -159,3 +159,14 @@ def test_names_that_look_like_formulas_or_escapes_stay_text(tmp_path):
 def test_roster_prints_what_it_understood(cli, tmp_path):
     (tmp_path / "Owls.csv").write_text("Squad\nNo.;Player;Color\n07;=Al;red\n")
     assert cli("roster", tmp_path / "Owls.csv")[:2] == (0, "team,number,name,player_id,colour\nOwls,7,'=Al,,#ff0000\n")
+
+
+def test_only_videos_that_playerid_drew_are_replaced_or_removed(cli, short, finished, tmp_path):
+    mine, other = finished / "short.named.mp4", tmp_path / f"{'漢' * 80}.mov"
+    mine.write_bytes(short.video.read_bytes())
+    short.match.write_video(other, range(5))
+    assert "short.named.mp4: already exists" in cli("run", short.video, "--out", finished)[2]
+    assert "short.named.mp4: already exists" in cli("resolve", finished, "--video")[2]
+    assert cli("run", other, "--out", finished, "--overwrite")[0] == 0
+    assert mine.read_bytes() == short.video.read_bytes()
+    assert len(list(finished.glob("*-mov.named.mp4"))) == 1

@@ -1,10 +1,12 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from playerid.identity import passage
 from playerid.identity.vote import number_evidence
 from playerid.numbers import INDEX, NUMBERS
 from playerid.roster import Entry, Roster
@@ -155,3 +157,19 @@ def test_nobody_is_ever_in_two_places(walks, roster):
         assert len(set(found.tracker_id)) == len(found)
         assert np.all((found.confidence >= 0) & (found.confidence <= 1))
         assert all(found.data["team"][found.data["number"] != ""])
+
+
+@given(st.lists(walks(), min_size=4, max_size=9))
+def test_nobody_is_in_two_places_across_the_passages_of_a_long_match(walks):
+    with patch.object(passage, "PASSAGE_SEGMENTS", 2):
+        result = resolved(walks)
+    for frame in range(result.frame_count()):
+        named = [player for player in result.at(frame).data["player_id"] if player]
+        assert len(set(named)) == len(named)
+
+
+def test_a_pause_in_the_recording_is_not_time_on_screen():
+    video = scripted_video([RED, WHITE])
+    for rows in vars(video.evidence).values():
+        rows["time"] += 3600 * (rows["frame"] >= 50)
+    assert [player.seconds_on_screen for player in resolved(video).players] == pytest.approx([10, 10])

@@ -5,10 +5,11 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from playerid import NUMBERS, InputError, JerseyReader
 from playerid.jersey.evaluation import evaluate
+from playerid.jersey.files import load_picture
 from playerid.jersey.labelled import labelled_crops
 from playerid.jersey.pose import torso_box
 from playerid.train.synth import Style, simple
@@ -71,6 +72,8 @@ def test_picture_files_of_every_kind_are_read_and_a_broken_one_is_named(cli, bac
     crop, number = backs[0]
     picture, turned = Image.fromarray(crop[..., ::-1]), Image.Exif()
     turned[0x0112] = 6
+    (tmp_path / ".thumbnails").mkdir()
+    picture.save(tmp_path / ".thumbnails" / "copy.png")
     picture.convert("L").save(tmp_path / "grey.png")
     picture.convert("RGBA").save(tmp_path / "alpha.PNG")
     picture.convert("CMYK").save(tmp_path / "cmyk.jpg", quality=95)
@@ -85,6 +88,15 @@ def test_picture_files_of_every_kind_are_read_and_a_broken_one_is_named(cli, bac
     assert "broken.jpg: cannot be read" in error
 
 
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_exif_orientation_comes_out_as_pillow_turns_it(tmp_path, orientation):
+    tags = Image.Exif()
+    tags[0x0112] = orientation
+    Image.fromarray(np.arange(72, dtype=np.uint8).reshape(4, 6, 3)).save(tmp_path / "a.png", exif=tags)
+    expected = np.asarray(ImageOps.exif_transpose(Image.open(tmp_path / "a.png")))
+    assert np.array_equal(load_picture(tmp_path / "a.png")[..., ::-1], expected)
+
+
 def test_tracklet_folders_get_one_number_each(cli, backs, fronts, tmp_path):
     for name, crops in {"2": [backs[0]] * 8 + fronts, "10": fronts, "11": []}.items():
         (tmp_path / name).mkdir()
@@ -97,7 +109,7 @@ def test_tracklet_folders_get_one_number_each(cli, backs, fronts, tmp_path):
 def test_evaluate_reports_and_names_broken_labels(cli, backs, fronts, tmp_path):
     for name, (crop, _) in {"a": backs[0], "b": backs[0], "c": fronts[0]}.items():
         cv2.imwrite(str(tmp_path / f"{name}.png"), crop)
-    labels = f"Crops\nFile;Number\na.png;{backs[0][1]}\nb.png;99\nc.png;\na.png;seven\ngone.png;3\n"
+    labels = f"Crops\nFile;Number\na.png;{backs[0][1]}\nb.png;99\nc.png;\na.png;seven\ngone.png;3\na.png;3;4\nb.png\n"
     (tmp_path / "labels.csv").write_text(labels)
     status, out, error = cli("evaluate", tmp_path, "--out", tmp_path / "report")
     assert status == 0
@@ -106,6 +118,8 @@ def test_evaluate_reports_and_names_broken_labels(cli, backs, fronts, tmp_path):
     assert ["99", "0.00", "1", backs[0][1]] in [line.split() for line in out.splitlines()]
     assert "line 6: 'seven'" in error
     assert "gone.png" in error
+    assert "line 8: has more cells" in error
+    assert "line 9: has fewer cells" in error
     assert Image.open(tmp_path / "report" / "confusion.png").width > 400
 
 

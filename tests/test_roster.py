@@ -101,3 +101,13 @@ def test_any_name_survives_any_separator(tmp_path_factory, names, separator):
             [("team", "number", "name"), *(("T", *row) for row in enumerate(names))]
         )
     assert [entry.name for entry in load_roster(path).entries] == names
+
+
+def test_rosters_that_would_merge_two_teams_or_two_players_are_refused(tmp_path):
+    for side in ("home", "away"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "roster.csv").write_text(f"number,name\n7,{side}\n")
+    with pytest.raises(InputError, match="no team column"):
+        load_roster(sorted(tmp_path.glob("*/roster.csv")))
+    with pytest.raises(InputError, match="'1' is given to both Owls 7 and Foxes 9"):
+        loaded(tmp_path, "team,number,name,player_id\nOwls,7,Al,1\nFoxes,9,Bo,1\n")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import cv2
@@ -125,7 +126,7 @@ def test_no_video_or_tracklet_is_on_both_sides_of_the_split(videos, unit, name):
 def test_the_curriculum_goes_from_simple_to_complex_to_real():
     real = Body(np.zeros((30, 30, 3), np.uint8), None, np.array([3.0, 3, 27, 27]), "7")
     curriculum, rng = (
-        Curriculum(["real", "simple", "complex"], [real], Style(), fine_tunes=False),
+        Curriculum(["real", "simple", "complex"], {"real": [real]}, Style(), fine_tunes=False),
         np.random.default_rng(0),
     )
 
@@ -158,3 +159,17 @@ def test_the_shipped_reader_scores_better_on_its_lessons_than_a_new_one(backs):
         ReaderLessons(net, bodies)(np.random.default_rng(0), 0.5) for net in (ReaderNet(), load_reader(WEIGHTS))
     )
     assert all(shipped[name] < new[name] for name in ("where", "box", "holistic", "digits"))
+
+
+def test_synth_folders_are_a_stage_of_their_own_and_odd_crops_do_no_harm(cli, relabelled, tmp_path):
+    cli("synth", "--out", tmp_path / "drawn", "--count", 204)
+    (tmp_path / "odd" / "5").mkdir(parents=True)
+    cv2.imwrite(str(tmp_path / "odd" / "5" / "dot.png"), np.zeros((1, 1, 3), np.uint8))
+    folders = [tmp_path / "drawn", relabelled, tmp_path / "odd"]
+    status, out, _ = cli("train", *folders, "--stages", "simple", "real", "--steps", 4, "--out", tmp_path / "out")
+    assert status == 0
+    assert 0 < int(re.search(r"Stages: simple, real; (\d+) real crops", out)[1]) < len(list(relabelled.glob("*/*.png")))
+    (tmp_path / "out" / "checkpoint.pt").write_bytes(b"")
+    assert (
+        "is damaged" in cli("train", *folders, "--stages", "simple", "real", "--steps", 4, "--out", tmp_path / "out")[2]
+    )

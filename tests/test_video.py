@@ -1,3 +1,4 @@
+import warnings
 from fractions import Fraction
 
 import av
@@ -11,7 +12,7 @@ from playerid.video.writer import write_redrawn
 TIMES = [0, 40, 80, 200, 240, 500, 533, 566, 900, 940]  # milliseconds: a variable rate
 
 
-def write_clip(path, size=(96, 64), sound=None, codec="libx264", rotation=0, start=0):
+def write_clip(path, size=(96, 64), sound=None, codec="libx264", rotation=0, start=0, layout="mono", seconds=1):
     """Blue on the left and red on the right, with a second of a tone."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, 25)
@@ -20,8 +21,8 @@ def write_clip(path, size=(96, 64), sound=None, codec="libx264", rotation=0, sta
         if rotation:
             stream.set_display_rotation(rotation)
         if sound:
-            track = container.add_stream(sound, 48_000, layout="mono")
-            tone = (9000 * np.sin(np.arange(48_000) / 10)).astype(np.int16)[None]
+            track = container.add_stream(sound, 48_000, layout=layout)
+            tone = (9000 * np.sin(np.arange(48_000 * seconds) / 10)).astype(np.int16)[None]
             samples = av.AudioFrame.from_ndarray(tone, "s16", "mono")
             samples.sample_rate, samples.pts, samples.time_base = 48_000, start * 48, Fraction(1, 48_000)
             container.mux(track.encode(samples) + track.encode())
@@ -104,3 +105,27 @@ def test_labels_are_drawn_above_named_players_in_their_teams_colour(sample, resu
         assert np.mean(np.abs(above - (45, 40, 205)).max(2) < 60) > 0.25
     with pytest.raises(playerid.InputError, match="would be lost"):
         result.annotate(sample.video)
+
+
+def test_joined_recordings_keep_all_their_sound_though_its_layout_changes(tmp_path):
+    parts = [
+        write_clip(tmp_path / f"{layout}.ts", sound="ac3", layout=layout, seconds=2) for layout in ("stereo", "5.1")
+    ]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", playerid.InputWarning)  # the join breaks the stream's packet count
+        copy = copy_of(tmp_path / "joined.ts")
+    with av.open(str(copy)) as container:
+        assert sum(part.samples for part in container.decode(audio=0)) == pytest.approx(4 * 48_000, rel=0.06)
+
+
+def test_a_file_that_ends_early_says_so(sample, tmp_path):
+    with av.open(str(sample.video)) as source, av.open(str(tmp_path / "whole.mkv"), "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for packet in source.demux(video=0):
+            packet.stream = stream
+            target.mux([packet] if packet.size else [])
+    data = (tmp_path / "whole.mkv").read_bytes()
+    (tmp_path / "half.mkv").write_bytes(data[: len(data) // 2])
+    with pytest.warns(playerid.InputWarning, match=r"half\.mkv: damaged near"):
+        assert sum(1 for _ in Video(tmp_path / "half.mkv").frames()) < 150

@@ -1,5 +1,6 @@
 """People from the user's own detector: an Ultralytics model, a callable, or ready detections."""
 
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from playerid.arrays import Bools, Image
 from playerid.boxes import sizes
-from playerid.errors import InputError
+from playerid.errors import InputError, InputWarning
 from playerid.people import UNTRACKED, People
 
 if TYPE_CHECKING:
@@ -15,7 +16,21 @@ if TYPE_CHECKING:
 
 DetectorFunction = Callable[[Image], "sv.Detections"]
 _OFFICIALS = ("referee", "umpire", "official", "linesman")
-_PEOPLE = ("person", "people", "human", "pedestrian", "player", "keeper", "goalie", "athlete", "team", *_OFFICIALS)
+_PEOPLE = (
+    "person",
+    "people",
+    "human",
+    "pedestrian",
+    "player",
+    "keeper",
+    "goalie",
+    "athlete",
+    "team",
+    "home",
+    "away",
+    *_OFFICIALS,
+)
+_GEAR = ("ball", "puck", "rim", "net", "goal", "number", "stick")
 
 
 def _names_any(name: str, words: tuple[str, ...]) -> bool:
@@ -29,8 +44,13 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
     count, boxes = len(detections), np.asarray(detections.xyxy, float)
     names = [str(name) for name in detections.data.get("class_name", ["person"] * count)]
     chosen = np.array([_names_any(name, _PEOPLE) for name in names], bool)
+    for name in {
+        name for name, person in zip(names, chosen, strict=True) if not person and not _names_any(name, _GEAR)
+    }:
+        warnings.warn(f"detections of the class {name!r} are ignored; call people `player`", InputWarning, stacklevel=2)
     chosen &= np.isfinite(boxes).all(1) & (sizes(boxes) > 0).all(1)
     scores = np.ones(count) if detections.confidence is None else np.asarray(detections.confidence, float)
+    scores = np.sqrt(scores.clip(0, 1))  # general detectors are shy of small players; 0.2 is enough to start a track
     referee = np.array([_names_any(name, _OFFICIALS) for name in names], float)
     ids = None if detections.tracker_id is None else np.maximum(detections.tracker_id, UNTRACKED)
     return People(boxes, scores, referee, ids)[chosen], chosen

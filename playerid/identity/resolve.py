@@ -1,11 +1,12 @@
 """The quick phase: a pure function from a match's evidence to who is who."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from playerid.errors import InputError
-from playerid.identity.assign import assign
+from playerid.identity.assign import Identity, assign
 from playerid.identity.segments import Segment, segments_of
 from playerid.identity.teams import Team
 from playerid.identity.timeline import Timeline
@@ -45,11 +46,13 @@ def players_in(timelines: Sequence[Timeline]) -> list[Player]:
         durations = timeline.durations()
         for rows in timeline.blocks():
             seconds += np.bincount(rows["who"], durations[rows["frame"]], len(identities))
-    totals: dict[tuple[str, str, str, str], list[float]] = {}
+    shares: dict[str, list[tuple[float, Identity]]] = defaultdict(list)
     for identity, time in zip(identities, seconds.tolist(), strict=True):
         if identity.number and time:
-            total = totals.setdefault((identity.player_id, identity.team, identity.number, identity.name), [0.0, 0.0])
-            total[0] += time * identity.confidence
-            total[1] += time
-    players = [Player(*who, weighted / time, time) for who, (weighted, time) in totals.items()]
+            shares[identity.player_id].append((time, identity))
+    players = []
+    for own in shares.values():
+        who, total = max(own, key=lambda share: share[0])[1], sum(time for time, _ in own)
+        confidence = sum(time * identity.confidence for time, identity in own) / total
+        players.append(Player(who.player_id, who.team, who.number, who.name, confidence, total))
     return sorted(players, key=lambda player: (player.team, int(player.number), player.number))

@@ -15,6 +15,7 @@ from playerid.numbers import INDEX
 ROW = np.dtype(
     [("frame", "i4"), ("time", "f8"), ("shot", "i4"), ("track", "i4"), ("xyxy", "f4", 4), ("who", "i4"), ("read", "?")]
 )
+_PAUSE_SECONDS = 2.0
 _BLOCK = 1000  # frames worked out at a time, so that memory does not grow with the video
 
 
@@ -48,9 +49,11 @@ class Timeline:
         return len(self.video.evidence.frames)
 
     def durations(self) -> Floats:
-        """How long each frame is shown."""
+        """How long each frame is shown. A pause in the recording is nobody's time on screen."""
         times = self.video.evidence.frames["time"]
-        return np.diff(times, append=times[-1] + 1 / self.video.fps)
+        durations = np.diff(times, append=times[-1] + 1 / self.video.fps)
+        usual = np.median(durations)
+        return np.where(durations > max(_PAUSE_SECONDS, 5 * usual), usual, durations)
 
     def blocks(self) -> Iterator[Table]:
         """All rows, in the order of frame and track."""

@@ -68,7 +68,7 @@ class Evaluation:
         """Each row is a true number, shaded by the share of its crops that went to each answer."""
         from matplotlib.figure import Figure
 
-        answers = np.where((self.truths == _NONE) & (self.confidences <= 0.5), _NONE, self.guesses)
+        answers = np.where(self.confidences <= 0.5, _NONE, self.guesses)
         shown = np.union1d(self.truths, answers)
         counts = np.zeros((len(shown),) * 2)
         np.add.at(counts, (np.searchsorted(shown, self.truths), np.searchsorted(shown, answers)), 1)
@@ -78,7 +78,7 @@ class Evaluation:
         shares = axes.imshow(counts / counts.sum(1, keepdims=True).clip(1), cmap="Blues", vmin=0, vmax=1)
         axes.set_xticks(range(len(shown)), names, rotation=90, fontsize=7)
         axes.set_yticks(range(len(shown)), names, fontsize=7)
-        axes.set(xlabel="read as", ylabel="true number", title=f"Accuracy {self.accuracy:.3f}")
+        axes.set(xlabel="read as", ylabel="true number", title="Confidence up to 0.5 counts as none")
         figure.colorbar(shares, shrink=0.6, label="share of the row")
         with replacing(path) as partial:
             figure.savefig(partial, dpi=110)

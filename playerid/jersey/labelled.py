@@ -10,11 +10,12 @@ from playerid.arrays import Image
 from playerid.errors import InputError, InputWarning
 from playerid.jersey.files import load_picture, pictures_under
 from playerid.jersey.reader import Crop
-from playerid.numbers import INDEX, NO_NUMBER_WORDS, typed_number
+from playerid.numbers import INDEX, typed_number
 from playerid.sheets import read_sheet
 
 LABELS, NONE_FOLDER, UNSURE_FOLDER = "labels.csv", "none", "unsure"
 TRACKLET_MARK = "--track-"
+SYNTHETIC_GROUP = "synthetic-"  # and then the stage of the curriculum that the picture belongs to
 _HEADINGS = {
     "file": ("file", "filename", "image", "path"),
     "number": ("number", "jerseynumber", "label"),
@@ -52,9 +53,12 @@ def labelled_crops(folders: Iterable[Path], kind: Crop | None = None) -> Iterato
 
 def _listed(folder: Path, kind: Crop | None) -> Iterator[LabelledCrop]:
     sheet = read_sheet(folder / LABELS, _HEADINGS, ("file", "number"), "file,number", verbatim="file")
-    for place, row in sheet.rows:
+    for line in sheet.rows:
+        place, row = line.place, line.cells
         number, own_kind = _number(row["number"]), kind or row["kind"].casefold() or "player"
-        if number is None:
+        if line.surplus:
+            _skip(f"{place}: has {'more' if line.surplus > 0 else 'fewer'} cells than the header")
+        elif number is None:
             _skip(f"{place}: {row['number']!r} is not a number from 0 to 99")
         elif own_kind not in get_args(Crop):
             _skip(f"{place}: the kind {own_kind!r} is none of {', '.join(get_args(Crop))}")
@@ -75,7 +79,7 @@ def _sorted_by_number(folder: Path, kind: Crop | None) -> Iterator[LabelledCrop]
 
 
 def _number(text: str) -> str | None:
-    number = "" if text.casefold() in NO_NUMBER_WORDS else typed_number(text)
+    number = "" if text.casefold() in ("", NONE_FOLDER, "-1", "-", "unreadable") else typed_number(text)
     return number if number == "" or number in INDEX else None
 
 

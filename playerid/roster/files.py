@@ -10,13 +10,13 @@ from typing import TypeAlias
 
 from playerid.colours import parse_colour
 from playerid.errors import InputError, InputWarning
-from playerid.numbers import INDEX, NO_NUMBER_WORDS, typed_number
+from playerid.numbers import INDEX, typed_number
 from playerid.roster.model import Entry, Roster
 from playerid.sheets import read_sheet
 
 RosterSource: TypeAlias = Roster | str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 _HEADINGS = {
-    "team": ("team", "teamname", "club"),
+    "team": ("team", "teamname", "club", "side"),
     "number": (
         "jerseynumber",
         "jerseyno",
@@ -34,8 +34,9 @@ _HEADINGS = {
     "first": ("firstname", "first"),
     "last": ("lastname", "surname", "last"),
     "colour": ("colour", "color", "kitcolour", "kitcolor", "shirtcolour", "shirtcolor", "teamcolour", "teamcolor"),
-    "player_id": ("playerid", "id"),
+    "player_id": ("playerid",),
 }
+_NO_NUMBER = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "none", "null", "nan", "tbd")
 
 
 def load_roster(source: RosterSource) -> Roster:
@@ -47,22 +48,33 @@ def load_roster(source: RosterSource) -> Roster:
     entries = dict.fromkeys(
         replace(entry, team=spellings.setdefault(_team_key(entry.team), entry.team))
         for path in paths
-        for entry in _entries(Path(path))
+        for entry in _entries(Path(path), [Path(other) for other in paths])
     )
+    owners: dict[str, Entry] = {}
+    for entry in entries:
+        owner = owners.setdefault(entry.player_id, entry)
+        if entry.player_id and (owner.team, owner.name) != (entry.team, entry.name):
+            players = " and ".join(f"{one.team} {one.number}" for one in (owner, entry))
+            raise InputError(
+                f"{', '.join(map(str, paths))}: the player id {entry.player_id!r} is given to both {players}"
+            )
     return Roster(tuple(entries), tuple(str(path) for path in paths))
 
 
 def _team_key(team: str) -> str:
     """The same for every way of typing one team's name."""
-    return (
-        unicodedata.normalize("NFKC", team).casefold().replace(".", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    )
+    return unicodedata.normalize("NFKC", team).casefold().translate({ord("."): "", 0x2019: "'"})
 
 
-def _entries(path: Path) -> list[Entry]:
+def _entries(path: Path, all_files: list[Path]) -> list[Entry]:
     sheet, entries = read_sheet(path, _HEADINGS, required=("number",), example="team,number,name"), []
-    for place, row in sheet.rows:
-        if row["number"].casefold() in NO_NUMBER_WORDS:  # staff, or a note below the table
+    if "team" not in sheet.columns and any(other.stem == path.stem and other != path for other in all_files):
+        raise InputError(f"{path}: has no team column, and another roster file has the same name; add the column")
+    for line in sheet.rows:
+        place, row = line.place, line.cells
+        if line.surplus > 0:
+            raise InputError(f"{place}: more cells than the header has; put quotes around a name with a comma in it")
+        if row["number"].casefold() in _NO_NUMBER:  # staff, or a note below the table
             continue
         if "team" in sheet.columns and not row["team"]:
             raise InputError(f"{place}: the team is empty; give it on every row")

@@ -61,7 +61,7 @@ def filmed(body: Body, rng: np.random.Generator, smallest: float) -> Body:
     body = body.scaled(height / body.number_height)
     image = body.image
     if rng.random() < 0.5:
-        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.25 + height / 20))
+        image = cv2.GaussianBlur(image, (0, 0), 0.3 + rng.random() * max(0, height - 1) / 20)
     if rng.random() < 0.25:
         image = motion_blurred(image, rng, rng.uniform(0.08, 0.26) * height)
     if rng.random() < 0.25:  # broadcast cameras sharpen

@@ -16,9 +16,9 @@ from playerid.probability import log_softmax
 _CAUTION = 8.0  # how strongly a small set is held to the settings that it starts from
 
 
-def calibrate(folder: Path, crops: Sequence[tuple[Image, Crop, str]], start: ReaderSettings) -> None:
+def calibrate(folder: Path, crops: Sequence[tuple[Image, Crop, str]]) -> None:
     """Each crop comes with its kind and its number, which is empty where none shows."""
-    reader = JerseyReader(folder)
+    reader, start = JerseyReader(folder), ReaderSettings.load(folder)
     outputs = [reader.uncalibrated([image], kind) for image, kind, _ in crops]
     signs, scores = (np.vstack(column) for column in zip(*outputs, strict=True))
     truths = np.array([INDEX.get(number, -1) for _, _, number in crops])
@@ -37,5 +37,4 @@ def calibrate(folder: Path, crops: Sequence[tuple[Image, Crop, str]], start: Rea
     legible = np.array(start.legible)
     if len(np.unique(numbered[located])) == 2:
         legible = minimize(legible_loss, legible).x
-    fitted = {"temperature": round(float(temperature), 3), "legible": tuple(legible.round(3).tolist())}
-    replace(ReaderSettings.load(folder), **fitted).save(folder)  # type: ignore[arg-type]
+    replace(start, temperature=round(float(temperature), 3), legible=tuple(legible.round(3).tolist())).save(folder)

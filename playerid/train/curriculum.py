@@ -1,7 +1,7 @@
 """The order in which a user's reader meets its examples: simple, complex, painted on their players, real."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,16 +20,20 @@ _MOST_BLANKS = 3000
 class Curriculum:
     """Part of every batch rehearses the stages before, so that numbers missing from the real crops stay readable.
 
+    `given` holds the real crops, and any that `synth` wrote, which stand in for those drawn on the spot.
     Fine-tuning starts at the last stage.
     """
 
-    def __init__(self, stages: Sequence[str], real: Sequence[Body], style: Style, fine_tunes: bool) -> None:
+    def __init__(
+        self, stages: Sequence[str], given: Mapping[str, Sequence[Body]], style: Style, fine_tunes: bool
+    ) -> None:
+        real, self._given = given.get("real", ()), given
         self._style, self._fine_tunes = style, fine_tunes
         self._numbered = balanced([body for body in real if body.number])
         self._plain = Bodies([body for body in real if body.number == NO_NUMBER])
         wearers = [body for body in real if body.number and body.person is not None and "painted" in stages]
         self._blanks = [blank for body in wearers[:: len(wearers) // _MOST_BLANKS + 1] if (blank := blank_from(body))]
-        possible = {"painted": len(self._blanks) >= 10, "real": bool(real)}
+        possible = {"painted": len(self._blanks) >= 10, "real": bool(self._numbered.bodies)}
         self.stages = [stage for stage in STAGES if stage in stages and possible.get(stage, True)]
         self._pools = {stage: deque[Body](maxlen=5000) for stage in STAGES}
 
@@ -44,7 +48,7 @@ class Curriculum:
 
     def _draw(self, stage: str, count: int, rng: np.random.Generator) -> list[Body]:
         if stage == "real":
-            plain = self._plain.draw(rng, count // 5 if self._numbered.bodies else count, _SMALLEST)
+            plain = self._plain.draw(rng, count // 5, _SMALLEST)
             return plain + self._numbered.draw(rng, count - len(plain), _SMALLEST)
         pool = self._pools[stage]
         pool.extend(
@@ -53,6 +57,8 @@ class Curriculum:
         return [pool[index] for index in rng.integers(len(pool), size=count)]
 
     def _made(self, stage: str, rng: np.random.Generator) -> Body:
+        if self._given.get(stage):
+            return pick(rng, self._given[stage])
         number = random_number(rng)
         if stage != "painted":
             return (simple if stage == "simple" else on_background)(number, self._style, rng)

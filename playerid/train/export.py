@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,12 +33,11 @@ def export_detector(net: DetectorNet, folder: Path) -> None:
     _save_onnx(net, (224, 224), {0: "batch", 1: "height", 2: "width"}, folder / "detector.onnx")
 
 
-def export_reader(net: ReaderNet, folder: Path) -> None:
-    """A reader's folder, not yet calibrated."""
+def export_reader(net: ReaderNet, folder: Path, calibration: ReaderSettings) -> None:
     _save_weights(net, folder / "reader.safetensors")
     _save_onnx(net.locator, BODY_SIZE[::-1], {0: "batch"}, folder / "locator.onnx")
     _save_onnx(net.classifier, (ZOOM_SIDE, ZOOM_SIDE), {0: "batch"}, folder / "classifier.onnx")
-    ReaderSettings(net.classifier.backbone).save(folder)
+    replace(calibration, backbone=net.classifier.backbone).save(folder)
 
 
 def load_reader(folder: Path) -> ReaderNet:

@@ -1,6 +1,7 @@
 """The one training loop: AdamW with warm-up and cosine decay, resumable from a checkpoint."""
 
 import math
+import pickle
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
+from playerid.errors import InputError
 from playerid.files import replacing
 
 Losses = dict[str, torch.Tensor]
@@ -41,9 +43,12 @@ def fit(
     )
     first = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint, "cpu", weights_only=True)
-        model.load_state_dict(saved["model"])
-        optimiser.load_state_dict(saved["optimiser"])
+        try:
+            saved = torch.load(checkpoint, "cpu", weights_only=True)
+            model.load_state_dict(saved["model"])
+            optimiser.load_state_dict(saved["optimiser"])
+        except (EOFError, RuntimeError, KeyError, pickle.UnpicklingError) as error:
+            raise InputError(f"{checkpoint}: is damaged; delete it to start the training again") from error
         first = saved["step"]
     model.train()
     saved_at, averages = time.monotonic(), dict[str, float]()

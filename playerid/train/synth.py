@@ -14,7 +14,7 @@ from playerid.colours import Bgr, parse_colour
 from playerid.errors import InputError
 from playerid.files import writable_folder
 from playerid.jersey.files import loaded_pictures, picture_files
-from playerid.jersey.labelled import LABELS
+from playerid.jersey.labelled import LABELS, SYNTHETIC_GROUP
 from playerid.jersey.views import whole
 from playerid.numbers import NUMBERS
 from playerid.output.text import write_rows
@@ -82,7 +82,7 @@ def simple(number: str, style: Style, rng: np.random.Generator, level: str | Non
     image = cloth + shown[..., 1:2] * (contrasting([colour], rng) - cloth).astype(np.float32)
     image += np.maximum(shown[..., :1], shown[..., 2:]) * (colour.astype(np.float32) - image)
     image += rng.standard_normal((SIDE, SIDE, 1), np.float32) * rng.uniform(1, 10)
-    if level == "hard":
+    if level == "hard" and not style.kits:  # the user's own colours stay as they are
         image = image[..., rng.permutation(3)]
     box = np.array([-wide, -high, wide, high]) / (4 * half) * SIDE + SIDE / 2
     return Body(np.ascontiguousarray(image.clip(0, 255), np.uint8), None, box, number)
@@ -124,7 +124,7 @@ def write_set(out: Path, count: int, kind: str, level: str | None, style: Style,
         for index in range(count):
             number, file = (*NUMBERS, "")[index % (len(NUMBERS) + 1)], f"images/{index:06d}.jpg"
             Picture.fromarray(make(number, style, rng, level).image[..., ::-1]).save(out / file, quality=92)
-            rows.append((file, number, f"{kind}-{seed}", crop))
+            rows.append((file, number, SYNTHETIC_GROUP + kind, crop))
             bar.update()
     with (out / LABELS).open("w", newline="", encoding="utf-8") as table:
         write_rows(table, ["file", "number", "group", "kind"], rows)

@@ -1,7 +1,7 @@
 """`playerid train`: a reader for the user's own team, from scratch or from an existing one."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from playerid.arrays import Image
 from playerid.errors import InputError
 from playerid.files import writable_folder
 from playerid.jersey.evaluation import Evaluation, evaluate
-from playerid.jersey.labelled import LabelledCrop, labelled_crops
+from playerid.jersey.labelled import SYNTHETIC_GROUP, LabelledCrop, labelled_crops
 from playerid.jersey.reader import Crop, JerseyReader
 from playerid.jersey.settings import ReaderSettings, reader_folder
 from playerid.jersey.views import whole
@@ -29,9 +29,10 @@ from playerid.train.reader_net import ReaderNet
 from playerid.train.synth import Style
 
 Example = tuple[LabelledCrop, Image]
-_HELD_BACK = 0.2
+_HELD_BACK, _MOST_HELD_BACK = 0.2, 0.36
+_LOCATED = -1.0  # the locator's logit
 _LONGEST_SIDE = 256
-_JOB = "training.txt"
+_JOB, _CHECKPOINT = "training.txt", "checkpoint.pt"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Plan:
     steps: int | None = None
     device: str | None = None
     seed: int = 0
+    pose: Path | None = None
     style: Style = field(default_factory=Style, repr=False)
 
 
@@ -52,31 +54,38 @@ class Plan:
 class Outcome:
     """On the crops held back: `before` is the reader that training started from, or else the shipped one."""
 
-    trained_on: int
+    stages: list[str]
+    real_crops: int
+    unlocated: int
     split_by: str
-    before: Evaluation | None
-    after: Evaluation | None
+    before: Evaluation | None = None
+    after: Evaluation | None = None
 
     def report(self) -> str:
-        lines = [f"Trained on {self.trained_on} real crops."]
+        lines = [f"Stages: {', '.join(self.stages)}; {self.real_crops} real crops."]
+        if self.unlocated:
+            lines.append(f"{self.unlocated} more were left out, since no number could be located on them.")
         if self.before is None or self.after is None:
-            return f"{lines[0]} None could be held back, so the reader is neither measured nor calibrated."
-        lines.append(f"On {len(self.after.truths)} crops held back by {self.split_by}:")
-        lines.append(f"  accuracy  {self.before.accuracy:.3f} before, {self.after.accuracy:.3f} after")
-        lines.append(f"  invented  {self.before.invented:.3f} before, {self.after.invented:.3f} after")
-        return "\n".join(line for line in lines if "nan" not in line)
+            return "\n".join([*lines, "No real crops could be held back, so the reader has not been measured."])
+        lines.append(f"On {len(self.after.truths)} crops held back by {self.split_by}, which also set its calibration:")
+        for measure in ("accuracy", "invented"):
+            before, after = getattr(self.before, measure), getattr(self.after, measure)
+            lines += [] if np.isnan(after) else [f"  {measure}  {before:.3f} before, {after:.3f} after"]
+        return "\n".join(lines)
 
 
 def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example], str]:
-    """About a fifth is held back: whole videos if there are several, and whole tracklets otherwise."""
+    """About a fifth is held back: whole videos where their sizes allow that, and whole tracklets otherwise."""
     rng = np.random.default_rng(seed)
     for unit, name in (("group", "video"), ("run", "tracklet")):
-        counts, held, total = Counter(getattr(crop, unit) for crop, _ in examples), set(), 0
-        for key in rng.permutation(sorted(counts)).tolist():
-            if total < _HELD_BACK * len(examples) and total + counts[key] <= len(examples) / 2:
-                held.add(key)
-                total += counts[key]
-        if total >= _HELD_BACK / 2 * len(examples):
+        sizes = Counter(getattr(crop, unit) for crop, _ in examples)
+        numbered = Counter(getattr(crop, unit) for crop, _ in examples if crop.number)
+        held, share = set(), np.zeros(2)
+        for key in rng.permutation(sorted(sizes)).tolist():
+            grown = share + np.array([sizes[key] / len(examples), numbered[key] / max(numbered.total(), 1)])
+            if share.min() < _HELD_BACK and grown.max() <= _MOST_HELD_BACK:
+                held, share = held | {key}, grown
+        if share.min() >= _HELD_BACK / 2:
             parts = [[pair for pair in examples if (getattr(pair[0], unit) in held) == side] for side in (False, True)]
             return parts[0], parts[1], name
     return list(examples), [], ""
@@ -87,13 +96,21 @@ def train_reader(
 ) -> Outcome:
     """Writes a reader's folder. The same call again resumes from its checkpoint there."""
     base = WEIGHTS if plan.start is None else reader_folder(plan.start)
-    device, net, locator = _device(plan.device), _network(plan, base), JerseyReader(base)
+    device, net, reader = _device(plan.device), _network(plan, base), JerseyReader(base, pose=plan.pose)
     examples = [(crop, _shrunk(image)) for crop, image in labelled_crops(folders, kind)]
-    training, held_back, split_by = split(examples, plan.seed)
+    training, held_back, split_by = split([pair for pair in examples if _stage(pair[0]) == "real"], plan.seed)
+    given: dict[str, list[Body]] = defaultdict(list)
+    for crop, image in training + [pair for pair in examples if _stage(pair[0]) != "real"]:
+        if body := _body(reader, crop, image):
+            given[_stage(crop)].append(body)
+    if training and not any(body.number for body in given["real"]):
+        raise InputError(f"{folders[0]}: no crop shows a number that could be located; check the labels, and --crop")
     style = plan.style if plan.style.backgrounds else replace(plan.style, backgrounds=_plain_pictures(training))
-    curriculum = Curriculum(plan.stages, [_body(locator, *pair) for pair in training], style, plan.start is not None)
+    curriculum = Curriculum(plan.stages, given, style, plan.start is not None)
     if not curriculum.stages:
-        raise InputError(f"the stages {', '.join(plan.stages)} need crops of numbered players to train on")
+        raise InputError(
+            f"the stages {', '.join(plan.stages)} need crops of numbered players; painting needs 10 clear backs"
+        )
     _claim(out, plan, examples)
 
     net.classifier.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -102,13 +119,21 @@ def train_reader(
         return classifier_losses(net.classifier, curriculum.batch(rng, done), rng)
 
     steps, rate = (600, 4e-4) if plan.start else (6000, 3e-3 if net.classifier.backbone != "resnet50" else 1e-3)
-    checkpoint = out / "checkpoint.pt"
-    fit(net.classifier, step_loss, Schedule(plan.steps or steps, rate, seed=plan.seed), checkpoint, progress)
-    export_reader(net.cpu(), out)
+    fit(net.classifier, step_loss, Schedule(plan.steps or steps, rate, seed=plan.seed), out / _CHECKPOINT, progress)
+    export_reader(net.cpu(), out, ReaderSettings.load(base))
+    used = len(given["real"]) if "real" in curriculum.stages else 0
+    outcome = Outcome(curriculum.stages, used, len(training) - len(given["real"]), split_by)
     if not held_back:
-        return Outcome(len(training), split_by, None, None)
-    calibrate(out, [(image, crop.kind, crop.number) for crop, image in held_back], ReaderSettings.load(base))
-    return Outcome(len(training), split_by, evaluate(locator, held_back), evaluate(JerseyReader(out), held_back))
+        return outcome
+    calibrate(out, [(image, crop.kind, crop.number) for crop, image in held_back])
+    return replace(
+        outcome, before=evaluate(reader, held_back), after=evaluate(JerseyReader(out, pose=plan.pose), held_back)
+    )
+
+
+def _stage(crop: LabelledCrop) -> str:
+    stage = crop.group.removeprefix(SYNTHETIC_GROUP)
+    return stage if crop.group.startswith(SYNTHETIC_GROUP) and stage in STAGES else "real"
 
 
 def _network(plan: Plan, base: Path) -> ReaderNet:
@@ -146,8 +171,10 @@ def _claim(out: Path, plan: Plan, examples: Sequence[Example]) -> None:
     for crop, image in examples:
         job.update(f"{crop.number} {crop.kind}".encode() + image.tobytes())
     marker = out / _JOB
-    if marker.is_file() and marker.read_text() != job.hexdigest():
-        raise InputError(f"{out}: holds a reader trained on other crops or settings; choose another folder")
+    if marker.is_file() and marker.read_text() != job.hexdigest() and (out / _CHECKPOINT).exists():
+        raise InputError(
+            f"{out}: holds a training on other crops or settings; choose another folder, or delete this one"
+        )
     writable_folder(out, empty=not marker.is_file())
     marker.write_text(job.hexdigest())
 
@@ -162,8 +189,10 @@ def _plain_pictures(examples: Sequence[Example]) -> list[Image]:
     return plain if len(plain) >= 50 else []
 
 
-def _body(locator: JerseyReader, crop: LabelledCrop, image: Image) -> Body:
-    body = Body(
-        image, None if crop.kind == "number" else whole(image), locator.locate([image], crop.kind)[0][0], crop.number
-    )
-    return body.scaled(min(1.0, 1.3 * SLOT_HEIGHT / max(body.number_height, 1)))
+def _body(reader: JerseyReader, crop: LabelledCrop, image: Image) -> Body | None:
+    """None where the locator misses the number, since the classifier would learn some other patch by that name."""
+    (slot,), (shows,) = reader.locate([image], crop.kind)
+    body = Body(image, None if crop.kind == "number" else whole(image), slot, crop.number)
+    if body.number_height < 4 or (crop.number and shows < _LOCATED):
+        return None
+    return body.scaled(min(1.0, 1.3 * SLOT_HEIGHT / body.number_height))

@@ -71,6 +71,9 @@ class Video:
         self.stream_index = stream.index
         self.fps = float(stream.average_rate or stream.guessed_rate or 25)
         self.seconds = (container.duration or 0) / av.time_base
+        # The container's length may be that of a longer sound track.
+        own = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0.0
+        self._stated_seconds = own or (self.seconds - (first.time or 0.0) if len(container.streams) == 1 else 0.0)
         self.start = first.time or 0.0
         self.quarter_turns = round(first.rotation / 90) % 4
         self.size = (first.height, first.width) if self.quarter_turns % 2 else (first.width, first.height)
@@ -102,6 +105,8 @@ class Video:
                     shift += time + 1 / self.fps - stamp
                 time = stamp if stamp is not None and stamp > time else time + 1 / self.fps
                 yield Frame(index, time, raw, self, reformatter)
+        if not damage and time < self._stated_seconds - max(1.0, 3 / self.fps):
+            damage.append(f"it ends early, and claims {self._stated_seconds:.1f} s")
         if damage:
             place = max(0.0, time if first_damage is None else first_damage)
             message = f"{self.path}: damaged near {place:.1f} s ({damage[0]}); the readable frames were used"

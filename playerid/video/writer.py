@@ -1,10 +1,8 @@
 """Writes a redrawn copy of a video: H.264 in MP4 that browsers play, with the source's sound and timing."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import av
 import cv2
@@ -14,9 +12,11 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from playerid.arrays import Image
 from playerid.files import replacing
 from playerid.video.reader import Frame, Video
+from playerid.video.sound import sound_packets
 
 _TICK = Fraction(1, 90_000)
 _BT709 = 1
+_MARK = "drawn by playerid from"
 
 
 def write_redrawn(video: Video, path: Path, draw: Callable[[Frame], Image]) -> None:
@@ -26,8 +26,9 @@ def write_redrawn(video: Video, path: Path, draw: Callable[[Frame], Image]) -> N
         video.open() as source,
         av.open(str(partial.absolute()), "w", "mp4", container_options={"movflags": "+faststart"}) as target,
     ):
+        target.metadata["comment"] = f"{_MARK} {video.fingerprint}"
         stream = _picture_stream(video, source, target)
-        sound = _sound_packets(video, source, target)
+        sound = sound_packets(source, target, video.start)
         waiting, reformatter, last_tick = next(sound, None), VideoReformatter(), -1
         for frame in video.frames():
             image = draw(frame)
@@ -66,31 +67,11 @@ def _picture_stream(video: Video, source: InputContainer, target: OutputContaine
     return stream
 
 
-def _sound_packets(video: Video, source: InputContainer, target: OutputContainer) -> Iterator["av.Packet[Any]"]:
-    """The main sound track on the picture's clock: copied if it is AAC, and made AAC otherwise."""
-    track = source.streams.best("audio")
-    if not isinstance(track, av.AudioStream) or track.codec_context is None:
-        return
-    copies = track.codec_context.name == "aac"
-    if copies:
-        stream = target.add_stream_from_template(track)
-    else:
-        stream = target.add_stream("aac", 48_000, layout="mono" if track.channels == 1 else "stereo")
-    last = None
-    with suppress(av.FFmpegError):  # the sound ends where the file's damage does; the picture's reader reports it
-        for packet in source.demux(track):
-            for ready in [packet] if copies else _encoded(packet, stream):
-                if ready.pts is None or ready.time_base is None:
-                    continue
-                ready.pts = ready.dts = ready.pts - round(video.start / ready.time_base)
-                if last is None or ready.pts > last:
-                    last, ready.stream = ready.pts, stream
-                    yield ready
-
-
-def _encoded(packet: "av.Packet[Any]", stream: av.AudioStream) -> Iterator["av.Packet[Any]"]:
-    with suppress(av.InvalidDataError):
-        for frame in packet.decode():
-            yield from stream.encode(frame)
-    if not packet.size:  # the demuxer's last packet is empty
-        yield from stream.encode(None)
+def drawn_from(path: Path) -> str | None:
+    """The fingerprint of the video that this file is a redrawn copy of; None if it is no such copy."""
+    try:
+        with av.open(str(path.absolute()), format="mp4", metadata_errors="ignore") as container:
+            mark, _, fingerprint = container.metadata.get("comment", "").rpartition(" ")
+    except av.FFmpegError:
+        return None
+    return fingerprint if mark == _MARK else None
