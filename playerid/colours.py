@@ -8,8 +8,8 @@ from playerid.arrays import Floats
 Bgr = tuple[int, int, int]
 # How each name looks on a filmed shirt, which is duller than on a screen.
 _FILMED = {
-    "white": ["e1e1e1", "b9bec3"],
-    "grey": ["787878"],
+    "white": ["e1e1e1", "b9bec3", "a0a0a5"],
+    "grey": ["6e6e6e"],
     "black": ["1c1c20"],
     "red": ["c82832", "962d32", "cd8287"],
     "maroon": ["64232d"],

@@ -97,9 +97,11 @@ class JerseyReader:
         boxes, shows = self.locate(crops, crop)
         chosen = np.flatnonzero(shows >= (_WORTH_A_LOOK if hasty else -np.inf)).tolist()
         if chosen:
-            joint = self._joined(
-                self._classifier(np.stack([zoom_view(crops[index], boxes[index]) for index in chosen]))
-            )
+            joint = self._joined(self._classifier(np.stack([zoom_view(crops[i], boxes[i]) for i in chosen])))
+            if crop == "number":  # such crops are cut loosely or tightly, so both readings of them count
+                joint = np.logaddexp(
+                    joint, self._joined(self._classifier(np.stack([zoom_view(c, tight_box(c)) for c in crops])))
+                )
             scores[chosen] = joint[:, :-1]
             signs[chosen, 0] = np.logaddexp.reduce(joint[:, :-1], 1) - joint[:, -1]
             signs[chosen, 1] = shows[chosen]
@@ -107,13 +109,12 @@ class JerseyReader:
 
     def locate(self, crops: Sequence[Image], crop: Crop) -> tuple[Floats, Floats]:
         """The box of the likeliest number in each crop, and the logit that there is one."""
-        if crop == "number":
-            return np.array([tight_box(image) for image in crops]), np.full(len(crops), _SUREST)
         regions = np.array([upper_part(image) if crop == "player" else whole(image) for image in crops])
         if self._torsos and crop == "player":
             regions = self._torsos(crops, regions)
         located = self._locator(np.stack([body_view(cut(*pair)) for pair in zip(crops, regions, strict=True)]))
-        return located[:, :4] * np.tile(sizes(regions), 2) + np.tile(regions[:, :2], 2), located[:, 4]
+        boxes = located[:, :4] * np.tile(sizes(regions), 2) + np.tile(regions[:, :2], 2)
+        return boxes, np.full(len(crops), _SUREST) if crop == "number" else located[:, 4]
 
     def _joined(self, logits: Floats) -> Floats:
         """Log-scores of each number and, last, of "unreadable". The ensemble is the heads' geometric mean."""

@@ -56,9 +56,14 @@ class ShotWatch:
         return (collapsed or recoloured) and likeness(last.glance, glance, move.camera) < 0.93
 
     def _is_dissolve(self, glance: Glance, time: float, move: Move) -> bool:
-        """Over a fraction of a second, both the colours and the aligned picture have become others."""
+        """Over a fraction of a second the aligned picture has become another.
+
+        A fast pan does that too, so either the colours must have changed, or the camera been easy to follow.
+        """
         first, *later = self._recent
-        if time - self._last_cut < 1.5 * _DISSOLVE_SECONDS or float(glance.colours @ first.glance.colours) > 0.88:
+        colours = float(glance.colours @ first.glance.colours)
+        calm = colours < 0.96 and min(change.move.followed for change in self._recent) > 0.5
+        if time - self._last_cut < 1.5 * _DISSOLVE_SECONDS or not (calm or colours < 0.88):
             return False
         camera = reduce(then, [change.move.camera for change in later] + [move.camera])
         return likeness(first.glance, glance, camera) < 0.6

@@ -22,7 +22,7 @@ from playerid.train.layers import cell_centres, paired_iou
 from playerid.train.paint import blank_from, painted
 from playerid.train.reader_net import LOCATOR_STRIDE, ReaderNet
 
-_ZOOMS, _BODIES = 128, 48  # a batch
+_ZOOMS, _BODIES = 128, 52  # a batch
 _FRESH = 32  # painting costs as much as learning, so each painted player serves a few times
 _POOL = 20_000
 
@@ -48,7 +48,7 @@ class ReaderLessons:
         def from_pool(count: int) -> list[Body]:
             return [self._pool[index] for index in rng.integers(len(self._pool), size=count)]
 
-        whole = self._located.draw(rng, 14, smallest + 1) + self._plain.draw(rng, 12, smallest + 1)
+        whole = self._located.draw(rng, 14, smallest + 1) + self._plain.draw(rng, 18, smallest + 1)
         whole = [_framed(body, rng) for body in whole + from_pool(_BODIES - len(whole))]
         losses, found = self._locator_losses(whole, rng)
         # What the locator proposes on a bare shirt is exactly what the classifier must refuse.

@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +12,8 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from playerid.arrays import Floats
+from playerid.arrays import Floats, Image
 from playerid.files import replacing
-from playerid.train.teacher import PersonTeacher
 
 COMMITS = {
     "jurjsorinliviu/Sports-Type-Classifier": "44513762",
@@ -28,13 +27,13 @@ COMMITS = {
 }
 
 
-def checkout(cache: Path, repository: str) -> Path:
+def checkout(cache: Path, repository: str, commit: str | None = None) -> Path:
     """The repository's files at the pinned commit, cloned on first use."""
     folder = cache / "src" / repository.replace("/", "+")
     if not folder.exists():
         partial = folder.with_name(folder.name + ".partial")
         subprocess.run(["git", "clone", "-q", f"https://github.com/{repository}", partial], check=True)
-        subprocess.run(["git", "-C", partial, "checkout", "-q", COMMITS[repository]], check=True)
+        subprocess.run(["git", "-C", partial, "checkout", "-q", commit or COMMITS[repository]], check=True)
         partial.rename(folder)
     return folder
 
@@ -94,7 +93,9 @@ def labelled_photos(cache: Path, name: str) -> Iterator[tuple[Path, Floats]]:
 
 
 @lru_cache
-def _teacher() -> PersonTeacher:
+def _teacher() -> Callable[[Image, int], Floats]:
+    from playerid.train.teacher import PersonTeacher
+
     return PersonTeacher()
 
 
