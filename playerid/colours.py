@@ -6,9 +6,9 @@ import numpy as np
 from playerid.arrays import Floats
 
 Bgr = tuple[int, int, int]
-# How each name looks on a filmed shirt, which is duller than on a screen.
+# How each name looks on a filmed shirt, the cleanest first.
 _FILMED = {
-    "white": ["e1e1e1", "b9bec3", "a0a0a5"],
+    "white": ["ebebeb", "b9bec3", "a0a0a5"],
     "grey": ["6e6e6e"],
     "black": ["1c1c20"],
     "red": ["c82832", "962d32", "cd8287"],
@@ -38,6 +38,11 @@ def colour_distance(first: Bgr, second: Bgr) -> float:
 
 def colour_name(colour: Bgr) -> str:
     return min(_FILMED, key=lambda name: min(colour_distance(colour, _from_hex(code)) for code in _FILMED[name]))
+
+
+def clean_colour(colour: Bgr) -> Bgr:
+    """The plain colour that a filmed shirt stands for."""
+    return _from_hex(_FILMED[colour_name(colour)][0])
 
 
 def parse_colour(text: str) -> Bgr | None:

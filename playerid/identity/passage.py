@@ -72,12 +72,12 @@ def _evidence(
     referee, score = np.array([(segment.referee, segment.score) for segment in segments]).T
     # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
     keeps_goal = (0.05 + 3 * numbers.max(1) ** 2) * (1 - referee) ** 2 if sport.odd_kit_role else 0.02 * (1 - referee)
-    odd = (wears[:, 2] * keeps_goal)[:, None] * _sides(segments, wears, conflicts)
+    odd = (wears[:, 2] ** 2 * keeps_goal)[:, None] * _sides(segments, wears, conflicts)
     plays = wears[:, :2] + odd * (np.arange(2) < teams)
     # An official may dress much like a team. If the whole team looks like officials, that is only their kit.
     seen = np.array([segment.kit_weight for segment in segments])
     team_norm = wears[:, :2] @ ((seen * referee) @ wears[:, :2] / (seen @ wears[:, :2] + 1e-9))
-    officiates = 30 * sigmoid((referee - np.maximum(team_norm, 0.15) - 0.45) * 16) * seen / (seen + 3)
+    officiates = 30 * sigmoid((referee - np.maximum(team_norm, 0.08) - 0.35) * 22) * seen / (seen + 3)
     # A bystander may wear anything, and the fainter the detections, the likelier it is that this is one.
     stands_by = wears[:, 2] + (1 - wears[:, 2]) * (0.01 + officiates + 2 * sigmoid((0.3 - score) * 25))
     likelihoods = numbers / (numbers @ READER_PRIOR)[:, None]

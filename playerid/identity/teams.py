@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from playerid.arrays import Floats
-from playerid.colours import Bgr, colour_distance, colour_name
+from playerid.colours import Bgr, clean_colour, colour_distance, colour_name
 from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
 from playerid.probability import normalised, softmax
 from playerid.roster import Roster
@@ -19,10 +19,11 @@ _SAME_COLOUR = 15
 
 @dataclass(frozen=True)
 class Team:
-    """`on_roster` is false where the name is only the kit's colour. `certainty` is that of the name."""
+    """`colour` is as filmed. `on_roster` is false where the name is only that colour's; `certainty` is the name's."""
 
     name: str
     colour: Bgr
+    label_colour: Bgr
     on_roster: bool = False
     certainty: float = 1.0
 
@@ -45,8 +46,9 @@ def name_teams(colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence
     decided = best if certainty >= _DECIDED else (None,) * len(colours)
     teams: list[Team] = []
     for colour, team in zip(colours, decided, strict=True):
+        clean = clean_colour(colour) if len({colour_name(each) for each in colours}) == len(colours) else colour
         if team is not None:
-            teams.append(Team(team, roster.colour(team) or colour, True, certainty))
+            teams.append(Team(team, colour, roster.colour(team) or clean, True, certainty))
             continue
         alike = [
             team.name for team in known if not team.on_roster and colour_distance(team.colour, colour) < _SAME_COLOUR
@@ -55,7 +57,7 @@ def name_teams(colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence
         # A colour must pass neither for a team of the roster nor for the other kit.
         taken = {name.casefold() for name in (*roster.teams, *(team.name for team in teams))}
         names = (*alike, base, f"{base} kit", *(f"{base} kit {count}" for count in range(2, 5)))
-        teams.append(Team(next(name for name in names if name not in taken), colour))
+        teams.append(Team(next(name for name in names if name not in taken), colour, clean))
     return teams
 
 

@@ -5,20 +5,24 @@ import numpy as np
 from playerid.arrays import Bools, Floats, Ints
 from playerid.evidence import Table, unpacked
 from playerid.numbers import NO_TENS, NUMBERS, READER_PRIOR, TENS, UNITS
+from playerid.probability import sigmoid
 
 _MOMENT_SECONDS = 0.25  # reads this close together see the same pose and make the same mistake
 _MOST_MOMENTS = 16
-_TRUST = 0.98  # that a clear read is of this person's own number
-_DIGIT_HIDDEN, _STAYS_TURNED = 0.015, 0.05
+# Fitted on the tracklets of benchmarks/vote.py.
+_FIRST_WITNESS, _DECAY = 0.8, 0.7
+_MISREAD = 0.01
+_DIGIT_HIDDEN, _STAYS_TURNED = 0.018, 0.015
+_HALF_HEARD, _STEEPNESS = 2.85, 1.4  # in logits of legibility: a sponsor seen for minutes must not become a number
 
 
 def strengths(reads: Table) -> Floats:
     """The probability that each read is right, and of this person rather than a neighbour."""
-    return _own(reads) * unpacked(reads["surprise"].min(1))
+    return reads["legible"].astype(float) * _own(reads) * unpacked(reads["surprise"].min(1))
 
 
 def _own(reads: Table) -> Floats:
-    return _TRUST * reads["legible"].astype(float) * (1 - 0.8 * reads["covered"].astype(float))
+    return 1 - 0.8 * reads["covered"].astype(float)
 
 
 def number_evidence(reads: Table) -> Floats:
@@ -29,16 +33,16 @@ def number_evidence(reads: Table) -> Floats:
     """
     if not len(reads):
         return np.zeros(len(NUMBERS))
-    ratios = unpacked(reads["surprise"]) / READER_PRIOR
-    own = _own(reads)[:, None]
-    _, starts = np.unique(reads["time"] // _MOMENT_SECONDS, return_index=True)
-    weights = strengths(reads)[:, None] ** 2 + 1e-9
-    order = np.argsort(-np.maximum.reduceat(weights[:, 0], starts))[:_MOST_MOMENTS]
+    ratios, legible = unpacked(reads["surprise"]) / READER_PRIOR, reads["legible"].astype(float).clip(1e-4, 0.9995)
+    heard = _own(reads) * sigmoid(_STEEPNESS * (np.log(legible / (1 - legible)) - _HALF_HEARD))
+    _, starts, moments = np.unique(reads["time"] // _MOMENT_SECONDS, return_index=True, return_inverse=True)
+    strength = strengths(reads) + 1e-9
+    ranks = np.argsort(np.argsort(-np.maximum.reduceat(strength, starts)))
+    witnesses = _FIRST_WITNESS * (1.0 + ranks) ** -_DECAY * (ranks < _MOST_MOMENTS)
+    weights = heard * strength * (witnesses / np.add.reduceat(strength, starts))[moments]
 
     def total(likelihoods: Floats) -> Floats:
-        logs = np.log(1 - own + own * likelihoods)
-        moments = np.add.reduceat(logs * weights, starts) / np.add.reduceat(weights, starts)
-        return (1.0 + np.arange(len(order))) ** -0.7 @ moments[order]
+        return weights @ np.log(_MISREAD + (1 - _MISREAD) * likelihoods)
 
     # A turned 17 shows only its 7: now and then, or for as long as the player stays turned that way.
     digits = (ratios**2 * READER_PRIOR)[:, :10]  # only a digit that is clearly read speaks for a longer number

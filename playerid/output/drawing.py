@@ -7,7 +7,7 @@ import numpy as np
 import supervision as sv
 
 from playerid.arrays import Image
-from playerid.boxes import centres
+from playerid.boxes import centres, from_centres, sizes
 from playerid.colours import lab
 from playerid.identity.teams import Team
 
@@ -26,18 +26,18 @@ class Painter:
 
     def __init__(self, teams: Sequence[Team], size: tuple[int, int]) -> None:
         self._teams = {team.name: index for index, team in enumerate(teams)}
-        colours = [*(team.colour for team in teams), _NO_TEAM]
+        colours = [*(team.label_colour for team in teams), _NO_TEAM]
         fill = sv.ColorPalette([sv.Color.from_bgr_tuple(colour) for colour in colours])
         ink = sv.ColorPalette(
             [sv.Color.BLACK if lab(np.array(colour))[0] > 60 else sv.Color.WHITE for colour in colours]
         )
         scale = max(0.7, min(size) / 720)
-        self._headroom = 24 * scale
+        self._headroom = 26 * scale
         self._ring = sv.EllipseAnnotator(fill, thickness=round(2 * scale))
         self._label = sv.LabelAnnotator(
             fill,
             text_color=ink,
-            text_scale=0.5 * scale,
+            text_scale=0.55 * scale,
             text_thickness=round(scale),
             text_padding=round(4 * scale),
             text_position=sv.Position.TOP_CENTER,
@@ -50,7 +50,12 @@ class Painter:
         teams = np.array([self._teams.get(team, len(self._teams)) for team in detections.data["team"]], int)
         labels = np.asarray(detections.data["label"])
         playing = np.isin(detections.data["role"], ("player", "goalkeeper"))
-        self._ring.annotate(image, sv.Detections(detections.xyxy[playing]), custom_color_lookup=teams[playing])
+        bodies = detections.xyxy[playing]
+        size = sizes(bodies)
+        size[:, 0] = np.minimum(0.6 * size[:, 0], 0.25 * size[:, 1])  # supervision takes the width for a radius
+        self._ring.annotate(
+            image, sv.Detections(from_centres(centres(bodies), size)), custom_color_lookup=teams[playing]
+        )
         named = labels != ""
         texts = [_drawable(label) for label in labels[named].tolist()]
         # Someone at the picture's edge keeps their label in view.

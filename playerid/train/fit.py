@@ -74,9 +74,9 @@ def fit(
                 averages[name] = 0.98 * averages.get(name, loss.item()) + 0.02 * loss.item()
             bar.set_postfix(averages, refresh=False)
             if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or step + 1 == schedule.steps:
-                with replacing(checkpoint) as partial:
+                with replacing(checkpoint) as partial, partial.open("wb") as file:
                     state = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}
-                    torch.save(state, partial)
+                    torch.save(state, file)
                 saved_at = time.monotonic()
     model.eval()
 
