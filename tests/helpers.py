@@ -46,3 +46,11 @@ def rendered_crops(seeds, showing):
                 if neighbours == 1 and whole and (away if showing else -away) > 2 * abs(across):
                     crops.append((cut(image, one.box).copy(), one.actor.number))
     return crops
+
+
+def who_shows_a_number(match):
+    """The actors whose back faces the camera for about half a second or more."""
+    samples = range(0, match.frame_count, 5)
+    counts = Counter(one.actor for frame in samples for one in match.frame(frame)[1] if one.number_shows)
+    assert len(counts) >= len(match.cast) - 2
+    return [actor for actor, count in counts.items() if count >= 3]

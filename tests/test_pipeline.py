@@ -10,7 +10,7 @@ from playerid import observe
 from playerid.output.tables import DETECTION_COLUMNS
 from playerid.render import RenderedMatch
 from tests.conftest import ROOT
-from tests.helpers import read_csv, tally, true_detections
+from tests.helpers import read_csv, tally, true_detections, who_shows_a_number
 
 
 def test_players_carry_their_names_also_when_no_number_shows(sample, result):
@@ -20,8 +20,12 @@ def test_players_carry_their_names_also_when_no_number_shows(sample, result):
     assert counts["right unseen"] > 0.3 * counts["all"]
 
 
-def test_every_player_is_found_once(sample, result):
-    assert sorted(player.name for player in result.players) == sorted(actor.name for actor in sample.match.cast)
+def test_everyone_who_shows_a_number_is_found_once(sample, result):
+    names = [player.name for player in result.players]
+    assert len(set(names)) == len(names)
+    assert (
+        {actor.name for actor in who_shows_a_number(sample.match)} <= set(names) <= {a.name for a in sample.match.cast}
+    )
 
 
 def test_the_tables_hold_every_frame_and_the_cut(result, tmp_path):
@@ -51,9 +55,11 @@ def test_without_a_roster_there_are_numbers_and_teams_but_no_names(sample, resul
     result.save(tmp_path)
     players = playerid.resolve(tmp_path, playerid.Roster()).players
     colours = {"Sample Reds": "red", "Sample Whites": "white"}
-    assert {(p.team, p.number, p.name) for p in players} == {
-        (colours[a.kit.team], a.number, "") for a in sample.match.cast
-    }
+    least, most = (
+        {(colours[actor.kit.team], actor.number, "") for actor in actors}
+        for actors in (who_shows_a_number(sample.match), sample.match.cast)
+    )
+    assert least <= {(player.team, player.number, player.name) for player in players} <= most
 
 
 def test_tracks_and_names_go_on_across_chunk_borders(sample, result, monkeypatch):
@@ -66,14 +72,15 @@ def test_tracks_and_names_go_on_across_chunk_borders(sample, result, monkeypatch
     assert chunked.timelines[0].video.evidence.frames["shot"].tolist() == [0] * 100 + [1] * 100
 
 
-def test_two_files_are_one_match(sample, result, tmp_path):
+def test_two_files_are_one_match(sample, tmp_path):
     halves = [tmp_path / half / "video.mp4" for half in ("first", "second")]
     for path, frames in zip(halves, (range(100), range(100, 200)), strict=True):
         path.parent.mkdir()
         sample.match.write_video(path, frames)
     match = playerid.identify(halves, sample.roster)
     assert match.videos == ["first/video.mp4", "second/video.mp4"]
-    assert [player.name for player in match.players] == [player.name for player in result.players]
+    names = [player.name for player in match.players]
+    assert all(names.count(actor.name) == 1 for actor in who_shows_a_number(sample.match))
     counts = tally(sample.match, lambda frame: match.at(frame - 100, "second/video.mp4"), range(100, 200, 5))
     assert counts["right"] > 0.6 * counts["all"]
     with pytest.raises(playerid.InputError, match="say which video"):

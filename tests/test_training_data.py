@@ -9,7 +9,7 @@ from playerid.pictures import cut
 from playerid.render.glyphs import FONTS
 from playerid.train.bodies import Body, balanced
 from playerid.train.paint import blank_from, painted
-from tests.helpers import read_csv, rendered_crops
+from tests.helpers import read_csv, rendered_crops, who_shows_a_number
 
 
 @pytest.mark.parametrize(
@@ -72,11 +72,12 @@ def test_rare_numbers_are_drawn_more_often():
 
 def test_label_sorts_crops_by_voted_number_for_train_to_read(cli, sample, tmp_path):
     assert cli("label", sample.video, "--out", tmp_path, "--per-tracklet", 3)[0] == 0
-    numbers = {actor.number for actor in sample.match.cast}
-    assert {path.name for path in tmp_path.iterdir()} - {"unsure"} == {*numbers, "none", "proposals.csv"}
+    numbers = {actor.number for actor in who_shows_a_number(sample.match)}
+    folders = {path.name for path in tmp_path.iterdir()} - {"unsure", "none", "proposals.csv"}
+    assert numbers <= folders <= {actor.number for actor in sample.match.cast}
     legible = [float(row["legible"]) for row in read_csv(tmp_path / "proposals.csv")]
     assert legible == sorted(legible, reverse=True)
     (tmp_path / min(numbers)).rename(tmp_path / "77")  # a person's correction
     crops = [crop for crop, _ in labelled_crops([tmp_path])]
-    assert {crop.number for crop in crops} == {*numbers, "", "77"} - {min(numbers)}
+    assert {crop.number for crop in crops} == {*folders, "", "77"} - {min(numbers)}
     assert {crop.group for crop in crops} == {"match.mp4"}
