@@ -9,7 +9,7 @@ from playerid.pictures import resized
 BODY_SIZE = (48, 64)  # width, height
 ZOOM_SIDE = 32
 _CONTEXT = 1.5  # the zoom shows the shirt's edges too, which tell whether a digit may be hidden
-_TIGHT_MARGIN = 0.14
+_TIGHT_MARGIN = 0.2
 
 
 def body_view(crop: Image) -> Image:

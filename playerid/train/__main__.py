@@ -42,7 +42,7 @@ def train_reader(corpus: Corpus, steps: int | None, out: Path) -> None:
     net = ReaderNet()
     net.to(memory_format=torch.channels_last)
     bodies = [*corpus.basketball_bodies(), *corpus.crop_bodies(), *corpus.labelled_bodies()]
-    fit(net, ReaderLessons(net, bodies), Schedule(steps or 11_000, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
+    fit(net, ReaderLessons(net, bodies), Schedule(steps or 14_300, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
     export_reader(net, out, ReaderSettings())
     calibrate(out, _held_back_crops(corpus))
 
