@@ -15,7 +15,7 @@ from playerid.numbers import NUMBERS, READER_PRIOR
 from playerid.probability import softmax
 
 _FPS = 25  # folders carry no times
-_LEAST_CONFIDENCE = 0.3  # a guess beats -1 where a number shows; fitted on the tracklets of benchmarks/vote.py
+_LEAST_CONFIDENCE = 0.5
 
 
 def tracklet_numbers(reader: JerseyReader, folder: Path, crop: Crop) -> dict[str, str | None]:

@@ -44,6 +44,12 @@ def test_every_number_can_be_read():
     } == set(NUMBERS)
 
 
+@pytest.mark.parametrize("turns", [1, -1])
+def test_a_lying_player_is_read(backs, turns):
+    reads = JerseyReader().read([np.rot90(crop, turns) for crop, _ in backs])
+    assert np.mean([read.number == number for read, (_, number) in zip(reads, backs, strict=True)]) > 0.7
+
+
 def test_a_hidden_digit_is_suspected(backs):
     whole = [crop for crop, number in backs if len(number) == 2]
     hidden = [crop.copy() for crop in whole]

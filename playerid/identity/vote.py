@@ -10,10 +10,10 @@ from playerid.probability import sigmoid
 _MOMENT_SECONDS = 0.25  # reads this close together see the same pose and make the same mistake
 _MOST_MOMENTS = 16
 # Fitted on the tracklets of benchmarks/vote.py.
-_FIRST_WITNESS, _DECAY = 0.9, 0.7
+_FIRST_WITNESS, _DECAY = 0.77, 0.65
 _MISREAD = 0.01
-_DIGIT_HIDDEN, _STAYS_TURNED = 0.018, 0.012
-_HALF_HEARD, _STEEPNESS = 1.85, 1.25  # in logits of legibility: a sponsor seen for minutes must not become a number
+_DIGIT_HIDDEN, _STAYS_TURNED = 0.023, 0.012
+_HALF_HEARD, _STEEPNESS = 1.4, 1.4  # in logits of legibility: a sponsor seen for minutes must not become a number
 
 
 def strengths(reads: Table) -> Floats:

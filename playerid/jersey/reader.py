@@ -14,7 +14,7 @@ from playerid.errors import InputError
 from playerid.files import StrPath
 from playerid.jersey.pose import TorsoFinder
 from playerid.jersey.settings import ReaderSettings, reader_folder
-from playerid.jersey.views import body_view, tight_box, upper_part, whole, zoom_view
+from playerid.jersey.views import body_view, lies, stood_up, tight_box, upper_part, whole, zoom_view
 from playerid.numbers import NUMBERS, TENS, UNITS
 from playerid.pictures import as_bgr, cut
 from playerid.probability import log_softmax, sigmoid
@@ -83,8 +83,20 @@ class JerseyReader:
     ) -> tuple[Floats, Floats]:
         """Each crop's probability that a number shows, and its log-probabilities over the numbers.
 
+        A player who may be lying is read again stood up, and a sure read of that replaces a less sure one.
         `hasty` spares the classifier the crops on which the locator saw nothing.
         """
+        legible, logs = self._calibrated(crops, crop, hasty)
+        lying = [index for index, image in enumerate(crops) if crop == "player" and lies(image)]
+        if lying:
+            bodies = [crops[index] for index in lying]
+            turned = [stood_up(*pair) for pair in zip(bodies, self.locate(bodies, crop)[0], strict=True)]
+            for index, shows, own in zip(lying, *self._calibrated(turned, crop, hasty), strict=True):
+                if shows * np.exp(own.max()) > max(0.5, legible[index] * np.exp(logs[index].max())):
+                    legible[index], logs[index] = shows, own
+        return legible, logs
+
+    def _calibrated(self, crops: Sequence[Image], crop: Crop, hasty: bool) -> tuple[Floats, Floats]:
         signs, scores = self.uncalibrated(crops, crop, hasty)
         legible = sigmoid(signs[:, 0] if crop == "number" else signs @ self._settings.legible)
         return legible, log_softmax(scores / self._settings.temperature)

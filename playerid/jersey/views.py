@@ -45,3 +45,14 @@ def upper_part(crop: Image) -> Floats:
     """A standing player without the lower legs; all of one who crouches, lies or fills the picture."""
     height, width = crop.shape[:2]
     return np.array([0.0, 0.0, width, round(np.clip(1.6 * width, 0.7 * height, height))])
+
+
+def lies(crop: Image) -> bool:
+    """Whether the player may be lying, diving or bent double."""
+    return bool(crop.shape[1] > 0.85 * crop.shape[0])
+
+
+def stood_up(crop: Image, number: Floats) -> Image:
+    """Turned a quarter so that the head is up: the box of the number is nearer the head than the feet."""
+    head_left = number[0] + number[2] < crop.shape[1]
+    return cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE if head_left else cv2.ROTATE_90_COUNTERCLOCKWISE)

@@ -1,4 +1,4 @@
-"""Simple2D and Complex2D: numbers on kit colours, and those laid on photographs (Bhargavi and others, 2022)."""
+"""Simple2D and Complex2D: numbers on kit colours, and those laid on photographs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
