@@ -14,7 +14,7 @@ from playerid.jersey.reader import Crop, JerseyReader, Read
 from playerid.numbers import NUMBERS, READER_PRIOR
 from playerid.probability import softmax
 
-_FPS = 25  # folders carry no times
+_FPS = 12.5  # folders carry no times; the vote was fitted on reads at this rate
 _LEAST_CONFIDENCE = 0.5
 
 
