@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import supervision as sv
 
-from playerid.arrays import Image
+from playerid.arrays import Floats, Image
 from playerid.boxes import centres, from_centres, sizes
 from playerid.colours import lab
 from playerid.identity.teams import Team
@@ -19,6 +19,17 @@ _BEYOND_THE_FONT = re.compile(r"[^ -\u06ff\u1e00-\u206f]")  # OpenCV's has no In
 def _drawable(label: str) -> str:
     """The number alone, where the name would come out as question marks."""
     return label.split()[0] if _BEYOND_THE_FONT.search(label) else label[:_LONGEST_LABEL]
+
+
+def _stacked(x: Floats, y: Floats, reach: Floats, height: float) -> Floats:
+    """Lifts each label just clear of those below it, where the picture has room."""
+    y, order = y.copy(), np.argsort(-y, kind="stable").tolist()
+    for place, index in enumerate(order):
+        for other in sorted(order[:place], key=lambda other: -y[other]):
+            meets = abs(x[index] - x[other]) < reach[index] + reach[other] and abs(y[index] - y[other]) < height
+            if meets and y[other] > 2 * height:
+                y[index] = y[other] - height
+    return y
 
 
 class Painter:
@@ -62,6 +73,7 @@ class Painter:
         reach = np.array([0.2 * len(text) + 0.2 for text in texts]) * self._headroom
         x = centres(detections.xyxy[named])[:, 0].clip(reach, image.shape[1] - reach)
         y = detections.xyxy[named, 1].clip(self._headroom)
+        y = _stacked(x, y, reach * 0.9, 0.8 * self._headroom)
         anchors = sv.Detections(np.column_stack([x, y, x, y]))
         self._label.annotate(image, anchors, texts, custom_color_lookup=teams[named])
         return image
