@@ -80,7 +80,7 @@ def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[E
     for unit, name in (("group", "video"), ("run", "tracklet")):
         sizes = Counter(getattr(crop, unit) for crop, _ in examples)
         numbered = Counter(getattr(crop, unit) for crop, _ in examples if crop.number)
-        held, share = set(), np.zeros(2)
+        held, share = set[str](), np.zeros(2)
         for key in rng.permutation(sorted(sizes)).tolist():
             grown = share + np.array([sizes[key] / len(examples), numbered[key] / max(numbered.total(), 1)])
             if share.min() < _HELD_BACK and grown.max() <= _MOST_HELD_BACK:
