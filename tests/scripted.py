@@ -8,7 +8,7 @@ import numpy as np
 from playerid.boxes import STILL
 from playerid.evidence import BOX, FRAME, LOOK, READ, Evidence, packed_logs, table
 from playerid.match import ObservedVideo
-from playerid.numbers import INDEX, NUMBERS
+from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
 from playerid.result import Result
 from playerid.roster import Entry, Roster
 from playerid.sports import find_sport
@@ -38,7 +38,7 @@ def reads_table(reads, track=0):
     logs = np.zeros((len(reads), len(NUMBERS)))
     for row, read in zip(logs, reads.values(), strict=True):
         number, chance = (read, 0.98) if isinstance(read, str) else read
-        row[:] = np.log((1 - chance) / 100)
+        row[:] = np.log((1 - chance) * READER_PRIOR)  # a reader in doubt falls back on its prior
         row[INDEX[number]] = np.log(chance)
     frames = np.array(list(reads), int)
     return table(
