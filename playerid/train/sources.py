@@ -67,7 +67,6 @@ PHOTO_SETS = {
 NUMBER_FOLDERS = {
     "reid": (REID, "REID/datasets"),
     "nhl": (_AMERICAN, "tf_files/players_photos/nhl players"),
-    "mlb": (_AMERICAN, "tf_files/players_photos/mlb players"),
     "baseball": (_SPORTS, "data/baseball"),
     "broadcast-basketball": (_NBA, "frames"),
     "small": (_SMALL, "sports-classifier-data"),
