@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 from playerid.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
+    from playerid.corrections import Correction
+    from playerid.identity.explain import Explanation
     from playerid.jersey.reader import JerseyReader, Read
     from playerid.live import Identifier
     from playerid.match import Player
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "NUMBERS",
+    "Correction",
     "Entry",
+    "Explanation",
     "Identifier",
     "InputError",
     "InputWarning",
@@ -44,6 +48,8 @@ __all__ = [
 
 # Imported on first use, so that `import playerid` and `playerid --help` are instant.
 _HOMES = {
+    "corrections": ("Correction",),
+    "identity.explain": ("Explanation",),
     "jersey.reader": ("JerseyReader", "Read"),
     "live": ("Identifier",),
     "match": ("Player",),

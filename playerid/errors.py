@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the one warning that doubtful input gives."""
+"""The one error that bad input raises, and the warnings that doubtful input gives."""
 
 
 class InputError(ValueError):
@@ -7,6 +7,10 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """The work went on, but part of the input could not be used."""
+
+
+class LeftOutWarning(InputWarning):
+    """A whole file could not be used, and the others were."""
 
 
 def printable(text: str) -> str:

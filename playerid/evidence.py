@@ -1,25 +1,43 @@
 """What observation found in a video: plain tables that know nothing of rosters."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playerid.arrays import Floats, Ints
+from playerid.arrays import Bools, Floats, Ints
 from playerid.boxes import STILL, iou, then
 from playerid.numbers import NUMBERS
+from playerid.people import ROLES
 
 Table: TypeAlias = NDArray[Any]
+TRAITS = 64
 
 # `camera` takes the shot's first frame to this one.
 FRAME = np.dtype([("frame", "<i4"), ("time", "<f8"), ("shot", "<i4"), ("camera", "<f8", 3)])
 _KEY = [("frame", "<i4"), ("time", "<f8"), ("track", "<i4")]
-# `doubt` is the probability that the box is not the person of the track's box before.
-BOX = np.dtype([*_KEY, ("xyxy", "<f4", 4), ("score", "<f2"), ("referee", "<f2"), ("doubt", "<f2")])
-LOOK = np.dtype([*_KEY, ("covered", "<f2"), ("kit", "u1", 128), ("colour", "u1", 3)])
-READ = np.dtype([*_KEY, ("covered", "<f2"), ("legible", "<f2"), ("surprise", "u1", len(NUMBERS))])
+_ROLES, _COVERED = ("roles", "<f2", len(ROLES)), ("covered", "<f2")
+# `doubt` is the probability that the box is not the person of the track's box before. `bend` is how far the
+# smoothed path to the track's next box lies from a straight line, a third and two thirds of the way along.
+BOX = np.dtype([*_KEY, ("xyxy", "<f4", 4), ("score", "<f2"), _ROLES, ("doubt", "<f2"), ("bend", "<f2", (2, 2))])
+LOOK = np.dtype([*_KEY, _COVERED, ("kit", "u1", 128), ("colour", "u1", 3)])
+# `ground` is the colour underfoot in CIELAB, or NaN where the picture ends there.
+FIGURE = np.dtype([*_KEY, _COVERED, _ROLES, ("traits", "<f2", TRAITS), ("ground", "<f2", 3)])
+READ = np.dtype([*_KEY, _COVERED, ("legible", "<f2"), ("surprise", "u1", len(NUMBERS))])
+# The JPEG files of the thumbnails lie end to end in a table of their own; `length` is each one's bytes.
+THUMB = np.dtype([*_KEY, ("merit", "<f2"), ("length", "<i4")])
+TABLES = {
+    "frames": FRAME,
+    "boxes": BOX,
+    "looks": LOOK,
+    "figures": FIGURE,
+    "reads": READ,
+    "thumbs": THUMB,
+    "jpegs": np.dtype("u1"),
+}
+TRACKED = ("boxes", "looks", "figures", "reads", "thumbs")
 _STEPS_A_NAT = 16
 
 
@@ -28,6 +46,19 @@ def table(dtype: np.dtype[Any], count: int, **columns: Any) -> Table:
     for name, values in columns.items():
         rows[name] = values
     return rows
+
+
+def joined(parts: Iterable[Table], dtype: np.dtype[Any]) -> Table:
+    """As bytes, since NumPy joins tables field by field, at many times the cost."""
+    data = bytearray()
+    for part in parts:
+        data += part.tobytes()
+    return np.frombuffer(data, dtype)
+
+
+def track_keys(rows: Table) -> Ints:
+    """They sort rows by track, and within it by frame."""
+    return rows["track"].astype(np.int64) << 32 | rows["frame"]
 
 
 def packed_logs(logs: Floats) -> Floats:
@@ -43,44 +74,75 @@ def unpacked(surprise: Ints) -> Floats:
 class Evidence:
     """Of one frame, a chunk or a whole video. Every table is in the order of frames.
 
-    `frames` has a row for every frame; `boxes` only for those that were looked at.
+    `frames` has a row for every frame of the chosen passages; `boxes` only for those that were looked at.
     """
 
     frames: Table
     boxes: Table
     looks: Table
+    figures: Table
     reads: Table
+    thumbs: Table = field(default_factory=lambda: np.zeros(0, THUMB))
+    jpegs: Table = field(default_factory=lambda: np.zeros(0, np.uint8))
 
     @classmethod
     def joined(cls, parts: Iterable["Evidence"]) -> "Evidence":
-        return cls(*(np.concatenate(tables) for tables in zip(*(vars(part).values() for part in parts), strict=True)))
+        parts = list(parts)
+        return cls(*(joined((getattr(part, name) for part in parts), dtype) for name, dtype in TABLES.items()))
+
+    def only(self, chosen: dict[str, Bools]) -> "Evidence":
+        """A copy with the chosen rows of the tables named, and all of the others."""
+        if "thumbs" in chosen:
+            chosen = chosen | {"jpegs": np.repeat(chosen["thumbs"], self.thumbs["length"])}
+        return Evidence(**{name: rows[chosen[name]] if name in chosen else rows.copy() for name, rows in self.tables})
+
+    @property
+    def tables(self) -> list[tuple[str, Table]]:
+        return [(name, getattr(self, name)) for name in TABLES]
+
+    def places(self, frames: Ints) -> Ints:
+        """The rows of these frame numbers in `frames`."""
+        return np.searchsorted(self.frames["frame"], frames)
+
+    def box_of(self, rows: Table) -> Ints:
+        """For each row of another table, the box that it is about."""
+        keys, wanted = (track_keys(each) for each in (self.boxes, rows))
+        order = np.argsort(keys, kind="stable")
+        return order[np.searchsorted(keys[order], wanted)]
 
 
 def stitched(chunks: Iterable[Evidence]) -> Evidence:
     """One video's chunks as one. Neighbours share a frame, in which tracks that coincide become one track."""
     parts: list[Evidence] = []
-    next_track, last = 0, None
+    next_track = 0
     for chunk in chunks:
-        frames, boxes = chunk.frames.copy(), chunk.boxes
-        border = -1 if last is None else last.frames["frame"][-1]
-        renamed = np.full(boxes["track"].max(initial=-1) + 1, -1)
+        first, last = chunk.frames[0], parts[-1].frames[-1] if parts else None
+        goes_on = last is not None and first["time"] <= last["time"]
+        border = first["frame"] - (not goes_on)
+        part = chunk.only({name: getattr(chunk, name)["frame"] > border for name in ("frames", *TRACKED)})
+        renamed = np.full(chunk.boxes["track"].max(initial=-1) + 1, -1)
         if last is not None:
-            frames["shot"] += last.frames["shot"][-1]
-            goes_on = frames["shot"] == last.frames["shot"][-1]
-            frames["camera"] = then(np.where(goes_on[:, None], last.frames["camera"][-1], STILL), frames["camera"])
-            before, after = last.boxes[last.boxes["frame"] == border], boxes[boxes["frame"] == border]
-            if len(before) and len(after):
-                overlap = iou(before["xyxy"], after["xyxy"])
-                best = (overlap > 0.5) & (overlap == overlap.max(0)) & (overlap == overlap.max(1, keepdims=True))
-                for old, new in zip(*np.nonzero(best), strict=True):
-                    if before["track"][old] not in renamed:
-                        renamed[after["track"][new]] = before["track"][old]
-        fresh = np.setdiff1d(boxes["track"][boxes["frame"] > border], np.flatnonzero(renamed >= 0))
+            same_shot = goes_on & (part.frames["shot"] == 0)
+            part.frames["camera"] = then(np.where(same_shot[:, None], last["camera"], STILL), part.frames["camera"])
+            part.frames["shot"] += last["shot"] + (not goes_on)
+            before = parts[-1].boxes[parts[-1].boxes["frame"] == last["frame"]]
+            for old, new in _coinciding(before, chunk.boxes[chunk.boxes["frame"] == border]):
+                renamed[new] = -1 if old in renamed else old
+            # A chunk that began with a seek numbered its frames as if none before it were damaged.
+            shift = last["frame"] - border if goes_on else max(0, last["frame"] - border)
+            for name in ("frames", *TRACKED):
+                getattr(part, name)["frame"] += shift
+        fresh = np.setdiff1d(part.boxes["track"], np.flatnonzero(renamed >= 0))
         renamed[fresh] = next_track + np.arange(len(fresh))
         next_track += len(fresh)
-        tables = [rows[rows["frame"] > border] for rows in (boxes, chunk.looks, chunk.reads)]
-        for rows in tables:
-            rows["track"] = renamed[rows["track"]]
-        last = Evidence(frames[frames["frame"] > border], *tables)
-        parts.append(last)
+        for name in TRACKED:
+            getattr(part, name)["track"] = renamed[getattr(part, name)["track"]]
+        parts += [part] if len(part.frames) else []
     return Evidence.joined(parts)
+
+
+def _coinciding(before: Table, after: Table) -> list[tuple[int, int]]:
+    """Pairs of tracks whose boxes overlap each other more than any others."""
+    overlap = iou(before["xyxy"], after["xyxy"])
+    best = (overlap > 0.5) & (overlap == overlap.max(0, initial=0)) & (overlap == overlap.max(1, initial=0)[:, None])
+    return [(before["track"][old], after["track"][new]) for old, new in zip(*np.nonzero(best), strict=True)]

@@ -12,11 +12,14 @@ from PIL import Image as Picture
 from playerid.arrays import Floats
 from playerid.identity.timeline import Timeline
 from playerid.jersey.labelled import NONE_FOLDER, TRACKLET_MARK, UNSURE_FOLDER
+from playerid.numbers import INDEX
 from playerid.output.text import write_rows
+from playerid.people import PLAYING
 from playerid.pictures import cut
 from playerid.progress import progress_bar
 from playerid.result import Result
-from playerid.video.reader import Video
+from playerid.video.frames import Cursor
+from playerid.video.sources import reopened
 
 PROPOSALS = "proposals.csv"
 _APART_SECONDS = 0.3  # nearer crops are twins
@@ -40,15 +43,16 @@ def write_proposals(result: Result, out: Path, per_tracklet: int, progress: bool
     """The crops, and a list of them with the most legible first. Returns how many."""
     listed = []
     for timeline in result.timelines:
-        wanted = defaultdict(list)
+        wanted: dict[int | None, list[Proposal]] = defaultdict(list)
         for proposal in _proposals(timeline, per_tracklet):
             wanted[proposal.frame].append(proposal)
         video = timeline.video
         stem = re.sub(r"[^\w.-]+", "_", video.name).lstrip(".")
-        with progress_bar(f"cutting {video.name}", len(timeline), progress) as bar:
-            for frame in Video(video.path).frames():
+        with progress_bar(f"cutting {video.name}", len(video.evidence.frames), progress) as bar:
+            first, last = video.evidence.frames["time"][[0, -1]]
+            for frame in Cursor(reopened(video)).passage(first, last + 1e-6):
                 bar.update()
-                for one in wanted.get(frame.index, ()):
+                for one in wanted.get(timeline.frame_at(frame.time), ()):
                     file = Path(one.folder, f"{stem}{TRACKLET_MARK}{one.track:05d}-frame-{one.frame:06d}.png")
                     (out / one.folder).mkdir(exist_ok=True)
                     Picture.fromarray(cut(frame.image, one.box)[..., ::-1]).save(out / file, compress_level=1)
@@ -71,13 +75,13 @@ def _proposals(timeline: Timeline, per_tracklet: int) -> Iterator[Proposal]:
     boxes = timeline.video.evidence.boxes
     legible = np.zeros(len(boxes))
     legible[timeline.read_boxes] = timeline.video.evidence.reads["legible"]
-    plays = np.array([who.role in ("player", "goalkeeper") for who in timeline.identities], bool)
+    plays = np.array([who.role in PLAYING for who in timeline.identities], bool)
     large = boxes["xyxy"][:, 3] - boxes["xyxy"][:, 1] >= _SMALLEST
     candidates = np.flatnonzero(plays[timeline.who] & large & ((legible >= _LEGIBLE) | (legible < _PLAIN)))
     taken: dict[tuple[int, str], list[float]] = defaultdict(list)
     for index in candidates[np.lexsort((-boxes["score"][candidates], -legible[candidates]))].tolist():
         box, who, shows = boxes[index], timeline.identities[timeline.who[index]], legible[index] >= _LEGIBLE
-        folder = (who.number or UNSURE_FOLDER) if shows else NONE_FOLDER
+        folder = (who.number if who.number in INDEX else UNSURE_FOLDER) if shows else NONE_FOLDER
         times = taken[int(box["track"]), folder]
         if len(times) < (per_tracklet if shows else -(-per_tracklet // 3)) and all(
             abs(box["time"] - time) >= _APART_SECONDS for time in times

@@ -8,7 +8,10 @@ from playerid.evidence import Evidence
 
 @dataclass(frozen=True)
 class ObservedVideo:
-    """`name` is unique in the match, and is the `video` column of the tables."""
+    """`name` is unique in the match, and is the `video` column of the tables.
+
+    `chunks` names the files that hold its evidence, where it was kept in a folder.
+    """
 
     name: str
     path: Path
@@ -17,12 +20,16 @@ class ObservedVideo:
     fps: float
     detector: str
     models: str
+    chunks: tuple[str, ...]
     evidence: Evidence = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Player:
-    """One player of the match. `name` is empty without a roster; `confidence` is the mean over their time on screen."""
+    """One player of the match. `name` is empty without a roster; `confidence` is the mean over their time on screen.
+
+    `extra` holds the roster's other columns.
+    """
 
     player_id: str
     team: str
@@ -30,3 +37,4 @@ class Player:
     name: str
     confidence: float
     seconds_on_screen: float
+    extra: dict[str, str] = field(default_factory=dict, hash=False)

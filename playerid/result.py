@@ -1,31 +1,31 @@
 """Who is who in a match, and the ways to take it away."""
 
 import hashlib
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import av
-
-from playerid.arrays import Image
+from playerid.corrections import Correction, write_corrections
 from playerid.errors import InputError
-from playerid.identity.resolve import players_in, resolve_match
+from playerid.facts import Facts
+from playerid.files import StrPath
+from playerid.identity.explain import Explanation, explain
+from playerid.identity.resolve import Resolution, players_in
 from playerid.identity.timeline import Timeline
 from playerid.match import ObservedVideo, Player
 from playerid.output.summary import summary
 from playerid.output.tables import write_detections, write_players
-from playerid.progress import progress_bar
-from playerid.roster import Roster
-from playerid.sports import Sport
-from playerid.store import DETECTIONS, PLAYERS, ResultFolder
-from playerid.video.reader import Frame, Video
-from playerid.video.writer import write_redrawn
+from playerid.review.report import write_report
+from playerid.store import DETECTIONS, PLAYERS, REPORT, REVIEWED, ResultFolder
 
 if TYPE_CHECKING:
+    import pandas as pd
     import supervision as sv
+
+    from playerid.export.ground import PointSource
+    from playerid.scoring import Scores
 
 
 class Result:
@@ -34,75 +34,100 @@ class Result:
     Where a method takes `video`, it is a name from `videos` or a place in that list; one video needs none.
     """
 
-    def __init__(self, videos: Sequence[ObservedVideo], roster: Roster, sport: Sport, saved_in: Path | None) -> None:
-        self.roster, self._sport, self._saved_in = roster, sport, saved_in and saved_in.resolve()
-        self.timelines, self.teams = resolve_match(videos, roster, sport)
+    def __init__(self, videos: Sequence[ObservedVideo], facts: Facts, reviewed: Sequence[Correction] = ()) -> None:
+        self.facts, self.roster, self.reviewed = facts, facts.roster, tuple(reviewed)
+        self.resolution = Resolution(videos, replace(facts, corrections=(*facts.corrections, *reviewed)))
+        self.timelines, self.teams = self.resolution.timelines, self.resolution.assignment.teams
         self.videos = [video.name for video in videos]
 
     @cached_property
     def players(self) -> list[Player]:
         """One entry for each player who was identified, by team and number."""
-        return players_in(self.timelines)
+        return players_in(self.timelines, self.roster)
 
     def frame_count(self, video: str | int | None = None) -> int:
-        """How many frames of the video decoded."""
+        """How many frames the video has, up to the end of the last chosen passage."""
         return len(self._timeline(video))
 
     def at(self, frame: int, video: str | int | None = None) -> "sv.Detections":
         """Everyone in a frame, with role, team, number, name, player_id, confidence, source and label in `.data`."""
-        from playerid.output.detections import as_detections  # supervision takes half a second to import
+        from playerid.output.detections import detections_at  # supervision takes half a second to import
 
+        return detections_at(self._timeline(video), frame)
+
+    def explain(self, frame: int, track_id: int, video: str | int | None = None) -> Explanation:
+        """Why this track has its identity in this frame: the reads that support it, and the runner-up."""
         timeline = self._timeline(video)
         rows = timeline.at(frame)
-        return as_detections(
-            rows["xyxy"], rows["track"], [timeline.identities[who] for who in rows["who"]], rows["read"]
-        )
+        if track_id not in rows["track"]:
+            raise InputError(
+                f"{timeline.video.name}: frame {frame} has the tracks {rows['track'].tolist()}, not {track_id}"
+            )
+        return explain(self.resolution.assignment, self.timelines, int(rows["who"][rows["track"] == track_id][0]))
 
-    def annotate(self, path: str | os.PathLike[str], video: str | int | None = None, *, progress: bool = False) -> None:
+    def annotate(self, path: StrPath, video: str | int | None = None, *, progress: bool = False) -> None:
         """Write the video with everyone's name on it, as H.264 in MP4 with the source's sound."""
-        from playerid.output.drawing import Painter
+        from playerid.output.films import write_annotated
 
-        observed, target = self._timeline(video).video, Path(path)
-        if target.exists() and any(t.video.path.exists() and target.samefile(t.video.path) for t in self.timelines):
-            raise InputError(f"{target}: is a video of this match, and would be lost; choose another name")
-        if target.is_dir():
-            raise InputError(f"{target}: is a folder; give the name of a file, such as named.mp4")
-        source = Video(observed.path)
-        if source.fingerprint != observed.fingerprint:
-            raise InputError(f"{observed.path}: has changed since it was observed; run it again")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        paint, count = Painter(self.teams, observed.size), self.frame_count(video)
-        with progress_bar(f"drawing {observed.name}", count, progress) as bar:
+        write_annotated(self._timeline(video), self.teams, self._free(path), progress)
 
-            def draw(frame: Frame) -> Image:
-                bar.update()
-                return paint(frame.image, self.at(frame.index, video)) if frame.index < count else frame.image
+    def reel(self, player: str, path: StrPath, *, progress: bool = False) -> None:
+        """Write the passages that show one player, highlighted. `player` is an id, a name, or team:number."""
+        from playerid.output.films import find_player, write_reel
 
-            try:
-                write_redrawn(source, target, draw)
-            except av.FFmpegError as error:
-                raise OSError(error.errno, f"the video could not be written ({error.strerror})", str(target)) from error
+        write_reel(self.timelines, self.teams, find_player(player, self.players), self._free(path), progress)
 
-    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the tables and the evidence. A result of another video is replaced only with `overwrite`."""
+    def dataframe(self, table: str = "detections", *, points: "PointSource" = ()) -> "pd.DataFrame":
+        """`detections`, `players` or `stints`; with `points`, also `positions` and `distances`."""
+        from playerid.export.flat import dataframe
+        from playerid.export.tables import table_of
+
+        return dataframe(table_of(self, table, points))
+
+    def export(
+        self,
+        path: StrPath,
+        format: str,
+        *,
+        table: str = "detections",
+        points: "PointSource" = (),
+        field_size: Iterable[float] | str | None = None,
+        overwrite: bool = False,
+    ) -> list[Path]:
+        """Write one of the formats of `playerid export`, and return the files written."""
+        from playerid.export.dispatch import export
+
+        return export(self, self._free(path, folder=True), format, table, points, field_size, overwrite)
+
+    def evaluate(self, labels: StrPath, *, named_teams: bool = False) -> "Scores":
+        """Score against labelled boxes. With `named_teams`, the labels' team names must be the result's."""
+        from playerid.scoring import score
+
+        return score(self, Path(labels), named_teams)
+
+    def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
+        """Write the tables, the report and the evidence. Another video's result is replaced only with `overwrite`."""
         store, videos = ResultFolder(Path(folder)), [timeline.video for timeline in self.timelines]
         store.prepare((video.fingerprint for video in videos), (), overwrite)
-        chunks = []
-        for index, video in enumerate(videos):
-            count = store.chunk_files(video.fingerprint, video.models).count()
-            if not (count and store.path.resolve() == self._saved_in):
-                # Named by its content, since a callable detector has no other fingerprint.
-                content = hashlib.sha256(video.evidence.boxes.tobytes() + video.evidence.reads.tobytes()).hexdigest()
-                videos[index], count = replace(video, models=f"whole{content[:16]}"), 1
-                store.chunk_files(video.fingerprint, videos[index].models).save(0, video.evidence)
-            chunks.append(count)
-        store.save(videos, chunks, self.roster, self._sport.name)
+        store.save([_kept(video, store) for video in videos], self.facts)
+        if self.reviewed and not (store.path / REVIEWED).exists():
+            write_corrections(self.reviewed, store.path / REVIEWED)
         write_detections(self.timelines, store.path / DETECTIONS)
-        write_players(self.players, store.path / PLAYERS)
+        write_players(self.players, self.roster, store.path / PLAYERS)
+        write_report(self.resolution, self.players, store.path / REPORT)
 
     def summary(self) -> str:
         """Who was seen, as lines of text."""
         return summary(self.players, self.teams, self.roster)
+
+    def _free(self, path: StrPath, folder: bool = False) -> Path:
+        """A path that may be written."""
+        target = Path(path)
+        if target.exists() and any(t.video.path.exists() and target.samefile(t.video.path) for t in self.timelines):
+            raise InputError(f"{target}: is a video of this match, and would be lost; choose another name")
+        if target.is_dir() and not folder:
+            raise InputError(f"{target}: is a folder; give the name of a file, such as named.mp4")
+        return target
 
     def _timeline(self, video: str | int | None) -> Timeline:
         if video is None and len(self.videos) == 1:
@@ -112,3 +137,19 @@ class Result:
         if video not in self.videos:
             raise InputError(f"say which video of the match with video=, one of: {', '.join(self.videos)}")
         return self.timelines[self.videos.index(str(video))]
+
+
+def load_result(store: ResultFolder, facts: Facts) -> Result:
+    videos = store.videos()
+    return Result(videos, facts, store.reviewed(video.fingerprint for video in videos))
+
+
+def _kept(video: ObservedVideo, store: ResultFolder) -> ObservedVideo:
+    """The video, with its evidence in this folder."""
+    if video.chunks and all(map(store.chunk_files(video.fingerprint, video.models).has, video.chunks)):
+        return video
+    # Named by its content, since a callable detector has no other fingerprint.
+    content = hashlib.sha256(video.evidence.boxes.tobytes() + video.evidence.reads.tobytes()).hexdigest()
+    video = replace(video, models=content[:16], chunks=("whole",))
+    store.chunk_files(video.fingerprint, video.models).save("whole", video.evidence)
+    return video

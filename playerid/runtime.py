@@ -1,9 +1,11 @@
-"""Runs the shipped networks on the CPU through OpenVINO."""
+"""Runs the networks: through OpenVINO on the CPU, or through torch on any other device."""
 
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from playerid.errors import InputError
 
 WEIGHTS = Path(__file__).with_name("weights")
 WEIGHTS_FORMAT = 1
+Network: TypeAlias = Callable[[Image], Floats]  # from a batch of pictures to one array
 
 
 def openvino() -> Any:
@@ -22,19 +25,29 @@ def openvino() -> Any:
     return openvino
 
 
-@lru_cache(maxsize=8)
-def _compiled(path: Path, _modified: int) -> Any:
-    return openvino().Core().compile_model(path, "CPU", {"PERFORMANCE_HINT": "LATENCY", "ENABLE_CPU_PINNING": False})
+@lru_cache(maxsize=12)
+def _compiled(path: Path, threads: int, _modified: int) -> Any:
+    settings = {"PERFORMANCE_HINT": "LATENCY", "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads}
+    return openvino().Core().compile_model(path, "CPU", settings)
 
 
-class Network:
-    """An ONNX model from a batch of pictures to one array. Instances share weights but no state."""
+@dataclass(frozen=True)
+class Runtime:
+    """`threads` is how many a network may use on the CPU; 0 is all."""
 
-    def __init__(self, path: Path) -> None:
+    device: str = "cpu"
+    threads: int = 0
+
+    def network(self, path: Path) -> Network:
+        """Of an ONNX file. Two networks of one file share weights but no state."""
+        if self.device != "cpu":
+            try:
+                from playerid.networks.devices import on_device
+            except ModuleNotFoundError as error:
+                raise InputError(f"the device {self.device!r} needs playerid's extra `torch`") from error
+            return on_device(path, self.device)
         try:
-            self._request = _compiled(path.absolute(), path.stat().st_mtime_ns).create_infer_request()
+            request = _compiled(path.absolute(), self.threads, path.stat().st_mtime_ns).create_infer_request()
         except (OSError, RuntimeError) as error:
             raise InputError(f"{path}: this network is missing or damaged") from error
-
-    def __call__(self, pictures: Image) -> Floats:
-        return np.asarray(self._request.infer(np.ascontiguousarray(pictures), share_inputs=True)[0])
+        return lambda pictures: np.asarray(request.infer(np.ascontiguousarray(pictures), share_inputs=True)[0])

@@ -1,4 +1,4 @@
-"""Reads a CSV table as people and spreadsheets save it: any usual separator, a title above, empty rows."""
+"""Reads a table as people and spreadsheets save it: any usual separator, a title above, empty rows."""
 
 import csv
 import io
@@ -6,7 +6,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
 from charset_normalizer import from_bytes
 
@@ -16,64 +18,90 @@ MOST_BYTES = 100_000_000
 _TITLE_ROWS = 50
 # For each column, its headings in order of preference: in lower case, without spaces or punctuation.
 Headings = Mapping[str, Sequence[str]]
+Line: TypeAlias = tuple[str, list[str]]  # where it is, for messages, and its cells
 
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` has every column asked for, found or not. `place` names the file and line, for messages.
+    """`cells` has every column asked for, found or not, and `extra` the others, by their own headings.
 
-    `surplus` is how many more cells the row has than the header; less than 0 if it stops short of a required column.
+    `place` names the file and line, for messages. `surplus` is how many more cells the row has than the header; less
+    than 0 if it stops short of a required column.
     """
 
     place: str
     cells: dict[str, str]
+    extra: tuple[tuple[str, str], ...]
     surplus: int
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The columns that were found, and the rows that are not empty."""
+    """The columns that were found, with their own headings, and the rows that are not empty."""
 
-    columns: set[str]
+    columns: dict[str, str]
     rows: Iterator[Row]
 
 
 def read_sheet(path: Path, headings: Headings, required: Sequence[str], example: str, verbatim: str = "") -> Sheet:
-    """The header is the first line that some separator splits into the required columns and one more known one.
+    """Of a text file. The header is the first line that some separator splits into the columns of one.
 
     Spaces are tidied in every column but `verbatim`.
     """
-    lines = io.StringIO(_text(path), newline="").readlines()
+    lines = io.StringIO(read_text(path), newline="").readlines()
     for skipped, line in enumerate(lines[:_TITLE_ROWS]):
         for separator in ",;\t|":
             header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-            columns = _columns(header, headings)
-            if len(columns) > 1 and columns.keys() >= set(required):
-                cells = _cells(path, lines[skipped + 1 :], separator, skipped + 1, header)
-                needed = max(columns[key] for key in required) + 1
-                return Sheet(
-                    set(columns), (_row(*row, len(header), needed, columns, headings, verbatim) for row in cells)
-                )
+            if _is_header(header, headings, required):
+                below = _cells(path, lines[skipped + 1 :], separator, skipped + 1)
+                return _sheet(header, below, headings, required, verbatim)
     raise InputError(f"{path}: has no header row such as {example}")
 
 
-def _row(
-    place: str, cells: list[str], width: int, needed: int, columns: dict[str, int], keys: Iterable[str], verbatim: str
-) -> Row:
-    found = {key: cells[at] if key == verbatim else _tidy(cells[at]) for key, at in columns.items() if at < len(cells)}
-    surplus = min(0, len(cells) - needed) or sum(bool(cell.strip()) for cell in cells[width:])
-    return Row(place, dict.fromkeys(keys, "") | found, surplus)
+def sheet_among(lines: Iterable[Line], headings: Headings, required: Sequence[str]) -> Sheet | None:
+    """Of cells that are apart already; None if no row near the top is a header."""
+    remaining = iter(lines)
+    for _, cells in islice(remaining, _TITLE_ROWS):
+        if _is_header(cells, headings, required):
+            return _sheet(cells, remaining, headings, required, "")
+    return None
+
+
+def heading_key(cell: str) -> str:
+    return re.sub(r"(?<=\w) ?#|[^\w#]|_", "", cell.casefold())
+
+
+def _is_header(cells: list[str], headings: Headings, required: Sequence[str]) -> bool:
+    """It has the required columns, and two known ones at least."""
+    columns = _columns(cells, headings)
+    return len(columns) > 1 and columns.keys() >= set(required)
+
+
+def _sheet(
+    header: list[str], lines: Iterable[Line], headings: Headings, required: Sequence[str], verbatim: str
+) -> Sheet:
+    columns = _columns(header, headings)
+    needed = max(columns[key] for key in required) + 1
+    others = [(at, _tidy(cell)) for at, cell in enumerate(header) if cell.strip() and at not in columns.values()]
+
+    def row(place: str, cells: list[str]) -> Row:
+        surplus = min(0, len(cells) - needed) or sum(bool(cell.strip()) for cell in cells[len(header) :])
+        cells = cells + [""] * (len(header) - len(cells))
+        found = {key: cells[at] if key == verbatim else _tidy(cells[at]) for key, at in columns.items()}
+        extra = tuple((heading, cells[at].strip()) for at, heading in others)
+        return Row(place, dict.fromkeys(headings, "") | found, extra, surplus)
+
+    rows = (row(place, cells) for place, cells in lines if "".join(cells).strip() and cells != header)
+    return Sheet({key: _tidy(header[at]) for key, at in columns.items()}, rows)
 
 
 def _columns(cells: list[str], headings: Headings) -> dict[str, int]:
-    keys = [re.sub(r"(?<=\w) ?#|[^\w#]|_", "", cell.casefold()) for cell in cells]
+    keys = [heading_key(cell) for cell in cells]
     found = {name: [keys.index(key) for key in spellings if key in keys] for name, spellings in headings.items()}
     return {name: indices[0] for name, indices in found.items() if indices}
 
 
-def _cells(
-    path: Path, lines: list[str], separator: str, offset: int, header: list[str]
-) -> Iterator[tuple[str, list[str]]]:
+def _cells(path: Path, lines: list[str], separator: str, offset: int) -> Iterator[Line]:
     # A quote left open would swallow the rows below it; this last line shows whether one did.
     end = "\N{END OF TEXT}"
     reader = csv.reader([*lines, "\n", end], delimiter=separator, skipinitialspace=True)
@@ -84,8 +112,7 @@ def _cells(
                 return
             if cells and cells[-1].endswith(end):
                 raise InputError(f"{place}: a quote is opened and never closed")
-            if "".join(cells).strip() and cells != header:
-                yield place, cells
+            yield place, cells
             place = f"{path}, line {offset + reader.line_num + 1}"
     except csv.Error as error:
         raise InputError(f"{place}: {error}") from error
@@ -95,14 +122,14 @@ def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).replace("\N{ZERO WIDTH SPACE}", "").split())
 
 
-def _text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(min(most_bytes, path.stat().st_size or MOST_BYTES) + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror})") from error
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{path}: is beyond the limit of {MOST_BYTES // 1_000_000} MB for a table")
+    if len(data) > most_bytes:
+        raise InputError(f"{path}: is beyond the limit of {most_bytes // 1_000_000} MB for a table")
     if not data.strip():
         raise InputError(f"{path}: the file is empty")
     # Older code pages are refused: their bytes do not say which one they are, and a guess misspells names.

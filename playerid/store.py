@@ -1,7 +1,6 @@
-"""A result folder: the evidence, and run.json, which says what it is evidence of."""
+"""A result folder: the evidence, and run.json, which says what it is evidence of and what is known of the match."""
 
 import json
-import os
 import re
 import shutil
 import zipfile
@@ -14,29 +13,20 @@ from typing import Any
 import numpy as np
 
 from playerid import __version__
+from playerid.corrections import COLUMNS, Correction, load_corrections
 from playerid.errors import InputError
-from playerid.evidence import BOX, FRAME, LOOK, READ, Evidence, stitched
-from playerid.files import replacing, writable_folder
+from playerid.evidence import TABLES, Evidence, stitched
+from playerid.facts import Facts, Period
+from playerid.files import annotated_name, remove_partial_files, replacing, writable_folder
 from playerid.match import ObservedVideo
 from playerid.roster import Entry, Roster
+from playerid.sports import find_sport
 from playerid.video.writer import drawn_from
 
 FORMAT = 1
-DETECTIONS, PLAYERS, RECORD = "detections.csv", "players.csv", "run.json"
-_TABLES = {"frames": FRAME, "boxes": BOX, "looks": LOOK, "reads": READ}
-_LONGEST_STEM = 240  # bytes, of the 255 that file systems allow
+DETECTIONS, PLAYERS, REPORT, RECORD = "detections.csv", "players.csv", "report.html", "run.json"
+REVIEWED = "corrections.csv"
 _EVIDENCE_NAME = re.compile(r"[0-9a-f]{16}-[0-9a-z]+")
-
-
-def annotated_name(video_name: str) -> str:
-    return f"{file_stem(video_name)}.named.mp4"
-
-
-def file_stem(video_name: str) -> str:
-    """For the files made from a video. Only the usual ending is dropped, so that a.mp4 and a.mov stay apart."""
-    stem, dot, ending = re.sub(r"[/\\]", "_", video_name).rpartition(".")
-    name = stem if ending.lower() == "mp4" and stem.strip(".") else f"{stem}-{ending}" if dot else f"{ending}-video"
-    return os.fsencode(name)[-_LONGEST_STEM:].decode(errors="ignore")
 
 
 @dataclass(frozen=True)
@@ -45,24 +35,27 @@ class ChunkFiles:
 
     folder: Path
 
-    def load(self, index: int) -> Evidence:
-        path = self._path(index)
+    def has(self, name: str) -> bool:
+        return zipfile.is_zipfile(self._path(name))
+
+    def load(self, name: str) -> Evidence:
+        path = self._path(name)
         try:
             with np.load(path, allow_pickle=False) as saved:
-                return Evidence(*(saved[name].astype(dtype, casting="equiv") for name, dtype in _TABLES.items()))
+                return Evidence(
+                    *(saved[key].astype(dtype, casting="equiv", copy=False) for key, dtype in TABLES.items())
+                )
         except (OSError, EOFError, ValueError, TypeError, KeyError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(f"{path}: this evidence is missing or damaged; run the video again") from error
 
-    def save(self, index: int, chunk: Evidence) -> None:
+    def save(self, name: str, chunk: Evidence) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with replacing(self._path(index)) as partial:
-            np.savez_compressed(partial, **vars(chunk))
+        remove_partial_files(self.folder)
+        with replacing(self._path(name)) as partial:
+            np.savez_compressed(partial, allow_pickle=False, **dict(chunk.tables))
 
-    def count(self) -> int:
-        return len(list(self.folder.glob("[0-9]*.npz")))
-
-    def _path(self, index: int) -> Path:
-        return self.folder / f"{index:05d}.npz"
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{Path(name).name}.npz"
 
 
 class ResultFolder:
@@ -84,6 +77,17 @@ class ResultFolder:
     def _videos(self) -> list[dict[str, Any]]:
         return list(self._record()["videos"]) if (self.path / RECORD).is_file() else []
 
+    def _earlier(self) -> list[dict[str, Any]]:
+        try:
+            return self._videos()
+        except InputError:  # a damaged record, which the caller chose to overwrite
+            return []
+
+    def reviewed(self, fingerprints: Iterable[str]) -> tuple[Correction, ...]:
+        """The corrections in the folder's own file, unless they are of another match, which these videos replace."""
+        own = {video["fingerprint"] for video in self._earlier()} <= set(fingerprints)
+        return load_corrections(self.path / REVIEWED) if own and (self.path / REVIEWED).is_file() else ()
+
     def prepare(self, fingerprints: Iterable[str], outputs: Iterable[str], overwrite: bool) -> None:
         """Makes sure that the folder can be written, and that no result of another video would be lost."""
         writable_folder(self.path)
@@ -94,30 +98,34 @@ class ResultFolder:
         if others := [video["name"] for video in earlier if video["fingerprint"] not in wanted]:
             raise InputError(f"{self.path}: already holds the result of another video ({others[0]}); {advice}")
         foreign = [name for name in outputs if drawn_from(self.path / name) not in wanted]
-        for name in foreign + ([] if earlier else [DETECTIONS, PLAYERS]):
+        for name in foreign + ([] if earlier else [DETECTIONS, PLAYERS, REPORT]):
             if (self.path / name).exists():
                 raise InputError(f"{self.path / name}: already exists, and is not of these videos; {advice}")
 
-    def save(self, videos: Sequence[ObservedVideo], chunks: Sequence[int], roster: Roster, sport: str) -> None:
+    def save(self, videos: Sequence[ObservedVideo], facts: Facts) -> None:
         """Records the match, whose evidence is in place, and removes what belonged to the one that it replaces."""
-        try:
-            earlier = self._videos()
-        except InputError:  # a damaged record, which the caller chose to overwrite
-            earlier = []
+        earlier, fingerprints = self._earlier(), {video.fingerprint for video in videos}
+        replaced = [old["fingerprint"] for old in earlier if old["fingerprint"] not in fingerprints]
+        if replaced and (self.path / REVIEWED).is_file():  # someone's work, which is no longer about this folder
+            (self.path / REVIEWED).replace(self.path / f"corrections-{Path(replaced[0]).name}.csv")
         entries = [
             {key: value for key, value in vars(video).items() if key != "evidence"}
-            | {"path": str(video.path), "frames": len(video.evidence.frames), "chunks": count}
-            for video, count in zip(videos, chunks, strict=True)
+            | {"path": str(video.path), "frames": len(video.evidence.frames)}
+            for video in videos
         ]
         record = {
             "format": FORMAT,
             "playerid": __version__,
-            "sport": sport,
             "videos": entries,
-            "roster": asdict(roster),
+            "sport": facts.sport.name,
+            "practice": facts.practice,
+            "periods": [asdict(period) for period in facts.periods],
+            "field": facts.polygon,
+            "corrections": [{key: getattr(one, key) for key in COLUMNS} for one in facts.corrections],
+            "roster": asdict(facts.roster),
         }
         with replacing(self.path / RECORD) as partial:
-            partial.write_text(json.dumps(record, indent=1) + "\n")
+            partial.write_text(json.dumps(record, indent=1, default=np.generic.item) + "\n")
         for old in earlier:
             if not any((old["fingerprint"], old["models"]) == (new.fingerprint, new.models) for new in videos):
                 shutil.rmtree(self.chunk_files(old["fingerprint"], old["models"]).folder, ignore_errors=True)
@@ -127,23 +135,35 @@ class ResultFolder:
             if not in_use and not is_input and drawn_from(annotated) == old["fingerprint"]:
                 annotated.unlink()
 
-    def load(self) -> tuple[list[ObservedVideo], Roster, str]:
-        """The videos, and the roster and sport that they were last resolved with."""
+    def facts(self) -> Facts:
+        """Those that the match was last resolved with."""
         record = self._record()
         try:
-            videos = [self._video(entry) for entry in record["videos"]]
-            entries = [
-                Entry(**row | {"colour": row["colour"] and tuple(row["colour"])}) for row in record["roster"]["entries"]
-            ]
-            return videos, Roster(tuple(entries), tuple(record["roster"]["files"])), record["sport"]
+            entries = (
+                Entry(**{key: _frozen(value) for key, value in row.items()}) for row in record["roster"]["entries"]
+            )
+            return Facts(
+                Roster(tuple(entries), tuple(record["roster"]["files"])),
+                find_sport(record["sport"]),
+                record["practice"],
+                tuple(Period(**period) for period in record["periods"]),
+                _frozen(record["field"]),
+                tuple(Correction(**correction) for correction in record["corrections"]),
+            )
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{self.path / RECORD}: the record is damaged ({error})") from error
+
+    def videos(self) -> list[ObservedVideo]:
+        try:
+            return [self._video(entry) for entry in self._record()["videos"]]
         except (KeyError, TypeError) as error:
             raise InputError(f"{self.path / RECORD}: the record is damaged ({error})") from error
 
     def _video(self, entry: dict[str, Any]) -> ObservedVideo:
         files = self.chunk_files(entry["fingerprint"], entry["models"])
-        evidence = stitched(files.load(index) for index in range(entry["chunks"]))
-        details = {key: entry[key] for key in ("name", "fingerprint", "fps", "detector", "models")}
-        return ObservedVideo(path=Path(entry["path"]), size=tuple(entry["size"]), evidence=evidence, **details)
+        evidence = stitched(files.load(name) for name in entry["chunks"])
+        keys = ("name", "fingerprint", "size", "fps", "detector", "models", "chunks")
+        return ObservedVideo(path=Path(entry["path"]), evidence=evidence, **{key: _frozen(entry[key]) for key in keys})
 
     def _record(self) -> dict[str, Any]:
         path = self.path / RECORD
@@ -153,9 +173,8 @@ class ResultFolder:
             record: dict[str, Any] = json.loads(path.read_bytes())
             if record["format"] > FORMAT:
                 raise InputError(f"{path}: written by a later playerid ({record['playerid']}); upgrade to open it")
-            whole = record["videos"] and all(
-                {"name", "fingerprint", "models"} <= set(video) for video in record["videos"]
-            )
+            keys = {"name", "fingerprint", "models", "chunks"}
+            whole = record["videos"] and all(keys <= set(video) and video["chunks"] for video in record["videos"])
         except InputError:
             raise
         except (ValueError, KeyError, TypeError):
@@ -163,3 +182,8 @@ class ResultFolder:
         if not whole:
             raise InputError(f"{path}: not the record of a playerid run, or a damaged one")
         return record
+
+
+def _frozen(value: Any) -> Any:
+    """JSON has lists where the record had tuples."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

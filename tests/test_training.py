@@ -21,10 +21,10 @@ pytest.importorskip("timm", reason="needs the extra `torch`")
 
 from playerid.train import fit, tuning  # noqa: E402
 from playerid.train.detector_loss import detector_loss  # noqa: E402
-from playerid.train.detector_net import DetectorNet  # noqa: E402
-from playerid.train.export import load_reader, load_weights  # noqa: E402
+from playerid.networks.detector import DetectorNet  # noqa: E402
+from playerid.networks.devices import load_reader, load_weights  # noqa: E402
 from playerid.train.reader_lessons import ReaderLessons  # noqa: E402
-from playerid.train.reader_net import ReaderNet  # noqa: E402
+from playerid.networks.reader import ReaderNet  # noqa: E402
 
 
 @pytest.fixture(scope="module")

@@ -9,12 +9,13 @@ from playerid.arrays import Floats, Image
 from playerid.boxes import areas, intersections, iou, sizes
 from playerid.people import People
 from playerid.pictures import resized
-from playerid.probability import sigmoid
-from playerid.runtime import WEIGHTS, Network
+from playerid.probability import sigmoid, softmax
+from playerid.runtime import WEIGHTS, Runtime
 
 _LOWEST_QUALITY = 0.3
 # The network scores a box's quality, which for real people lies between 0.45 and 0.85. These make it a probability.
 _EVEN_QUALITY, _STEEPNESS = 0.5, 12
+_SUREST_ROLE = 0.99  # a probability of 1 stands for a class that the user's own detector gave
 _STRIDE, _BLOCK = 8, 32
 # Each rung is the side of a square with the input's area, so that portrait and panoramic pictures cost the same.
 _LADDER = 120 * 2 ** (np.arange(15) / 4)
@@ -25,16 +26,18 @@ _SMALL_ENOUGH, _LARGEST = 48, 190  # pixels of input that a person should take a
 
 
 class PlayerDetector:
-    """Call it on the frames of one shot in order, and `reset` it at a cut."""
+    """Call it on frames in order, and say which one begins a new shot."""
 
-    def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._network = Network(weights / "detector.onnx")
-        self.reset()
+    def __init__(self, weights: Path = WEIGHTS, runtime: Runtime | None = None) -> None:
+        self._network = (runtime or Runtime()).network(weights / "detector.onnx")
+        self._reset()
 
-    def reset(self) -> None:
+    def _reset(self) -> None:
         self._rung, self._searched, self._large = _SEARCH_RUNG, -np.inf, True
 
-    def __call__(self, image: Image, time: float = 0.0) -> People:
+    def __call__(self, image: Image, time: float = 0.0, new_shot: bool = False) -> People:
+        if new_shot:
+            self._reset()
         side = np.sqrt(image.shape[0] * image.shape[1])
         highest = int(np.searchsorted(_LADDER, side).clip(0, len(_LADDER) - 1))
         searches = time - self._searched >= _SEARCH_SECONDS
@@ -63,16 +66,16 @@ class PlayerDetector:
         self._large = bool(extents.max() * _LADDER[self._rung] > 0.6 * _LARGEST)
 
     def _candidates(self, image: Image, scale: float) -> Floats:
-        """Rows of x1, y1, x2, y2, quality, referee for every cell that may hold someone."""
+        """Rows of x1, y1, x2, y2, quality and the roles for every cell that may hold someone."""
         size = (np.array(image.shape[1::-1]) * scale / _BLOCK).round().clip(2) * _BLOCK
         out = self._network(resized(image, *size)[None])[0]
-        y, x = np.nonzero(sigmoid(out[0]) > _LOWEST_QUALITY)
+        y, x = np.nonzero(out[0] > np.log(_LOWEST_QUALITY / (1 - _LOWEST_QUALITY)))
         # Off a peak a cell may still see a second person behind the first, but more often it sees the first badly.
         peak = out[0, y, x] >= cv2.dilate(out[0], np.ones((3, 3), np.uint8))[y, x]
         cells = out[:, y, x].T
-        boxes = np.column_stack([x, y, x, y]) + 0.5 + np.exp(cells[:, 2:].clip(max=5)) * [-1, -1, 1, 1]
+        boxes = np.column_stack([x, y, x, y]) + 0.5 + np.exp(cells[:, 1:5].clip(max=5)) * [-1, -1, 1, 1]
         boxes *= _STRIDE * np.tile(image.shape[1::-1] / size, 2)
-        return np.column_stack([boxes, sigmoid(cells[:, 0]) * np.where(peak, 1, 0.85), sigmoid(cells[:, 1])])
+        return np.column_stack([boxes, sigmoid(cells[:, 0]) * np.where(peak, 1, 0.85), softmax(cells[:, 5:])])
 
 
 def _merged(rows: Floats, image: Image) -> People:
@@ -85,5 +88,5 @@ def _merged(rows: Floats, image: Image) -> People:
     # A box that lies mostly within a better one is often a part of that person.
     within = np.tril(intersections(boxes, boxes) / areas(boxes)[:, None].clip(1e-9), -1).max(1, initial=0)
     quality = best[:, 4] - 0.15 * ((within - 0.4) / 0.5).clip(0, 1)
-    people = People(boxes, sigmoid((quality - _EVEN_QUALITY) * _STEEPNESS), mean[:, 5])
+    people = People(boxes, sigmoid((quality - _EVEN_QUALITY) * _STEEPNESS), mean[:, 5:].clip(max=_SUREST_ROLE))
     return people[(quality > _LOWEST_QUALITY) & (sizes(boxes).min(1) >= 2)]

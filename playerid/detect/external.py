@@ -9,32 +9,13 @@ import numpy as np
 from playerid.arrays import Bools, Image
 from playerid.boxes import sizes
 from playerid.errors import InputError, InputWarning
-from playerid.people import UNTRACKED, People
+from playerid.people import ANYONE, ROLES, UNTRACKED, People, class_role
 
 if TYPE_CHECKING:
     import supervision as sv
 
 DetectorFunction = Callable[[Image], "sv.Detections"]
-_OFFICIALS = ("referee", "umpire", "official", "linesman")
-_PEOPLE = (
-    "person",
-    "people",
-    "human",
-    "pedestrian",
-    "player",
-    "keeper",
-    "goalie",
-    "athlete",
-    "team",
-    "home",
-    "away",
-    *_OFFICIALS,
-)
-_GEAR = ("ball", "puck", "rim", "net", "goal", "number", "stick")
-
-
-def _names_any(name: str, words: tuple[str, ...]) -> bool:
-    return any(word in name.casefold() for word in words) or name.casefold() == "ref"
+_GEAR = ("ball", "puck", "rim", "hoop", "net", "goal", "number", "stick")
 
 
 def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
@@ -43,25 +24,26 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
         raise InputError(f"a detector must give supervision Detections, not {type(detections).__name__}")
     count, boxes = len(detections), np.asarray(detections.xyxy, float)
     names = [str(name) for name in detections.data.get("class_name", ["person"] * count)]
-    chosen = np.array([_names_any(name, _PEOPLE) for name in names], bool)
-    for name in {
-        name for name, person in zip(names, chosen, strict=True) if not person and not _names_any(name, _GEAR)
-    }:
-        warnings.warn(f"detections of the class {name!r} are ignored; call people `player`", InputWarning, stacklevel=2)
+    kinds = {name: class_role(name) for name in set(names)}
+    chosen = np.array([kinds[name] is not None for name in names], bool)
+    for name, kind in kinds.items():
+        if kind is None and not any(word in name.casefold() for word in _GEAR):
+            message = f"detections of the class {name!r} are ignored; call people `player`"
+            warnings.warn(message, InputWarning, stacklevel=2)
     chosen &= np.isfinite(boxes).all(1) & (sizes(boxes) > 0).all(1)
     scores = np.ones(count) if detections.confidence is None else np.asarray(detections.confidence, float)
     scores = np.sqrt(scores.clip(0, 1))  # general detectors are shy of small players; 0.2 is enough to start a track
-    referee = np.array([_names_any(name, _OFFICIALS) for name in names], float)
+    roles = np.eye(ANYONE + 1, len(ROLES))[[kinds[name] or 0 for name in names]]
     ids = None if detections.tracker_id is None else np.maximum(detections.tracker_id, UNTRACKED)
-    return People(boxes, scores, referee, ids)[chosen], chosen
+    return People(boxes, scores, roles, ids)[chosen], chosen
 
 
-def yolo_function(model: Any, name: str) -> DetectorFunction:
+def yolo_function(model: Any, name: str, device: str | None = None) -> DetectorFunction:
     """A loaded Ultralytics model as a function from a picture to its people."""
     import supervision as sv
 
     names: dict[int, str] = model.names
-    classes = [index for index, label in names.items() if _names_any(label, _PEOPLE)]
+    classes = [index for index, label in names.items() if class_role(label) is not None]
     if model.task not in ("detect", "pose", "segment") or not classes:
         raise InputError(
             f"{name}: finds no people; it has the task {model.task} and classes {list(names.values())[:8]}"
@@ -70,7 +52,8 @@ def yolo_function(model: Any, name: str) -> DetectorFunction:
     def detect(image: Image) -> "sv.Detections":
         # Players in a wide shot are too small for the usual 640 pixels.
         size = int(np.clip(round(max(image.shape) / 32) * 32, 640, 1280))
-        result = model.predict(image, imgsz=size, conf=0.15, classes=classes, agnostic_nms=True, verbose=False)[0]
+        settings = {"imgsz": size, "conf": 0.15, "classes": classes, "agnostic_nms": True, "verbose": False}
+        result = model.predict(image, **settings, **({"device": device} if device else {}))[0]
         return sv.Detections.from_ultralytics(result)
 
     return detect

@@ -1,98 +1,236 @@
-"""Gives each segment a role, a team and a number, with nobody in two places at once."""
+"""Gives each segment of a match a role, a team and a number, with nobody in two places at once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from playerid.arrays import Bools, Floats, Ints
+from playerid.corrections import Correction
+from playerid.errors import InputError
+from playerid.evidence import Table, table
+from playerid.facts import Facts
+from playerid.identity.appearance import Gallery
 from playerid.identity.kits import find_kits
-from playerid.identity.passage import PLAYERS, UNKNOWN, Passage, passages
-from playerid.identity.segments import Segment
-from playerid.identity.teams import Team, name_teams, number_prior
-from playerid.numbers import NUMBERS, READER_PRIOR
+from playerid.identity.lineups import MatchClock
+from playerid.identity.naming import Identity, Squads
+from playerid.identity.options import PLAYERS, UNKNOWN, by_kit, option_prior, reweighted, spread
+from playerid.identity.passage import Passage, Rules, passages
+from playerid.identity.pins import impossible
+from playerid.identity.roles import declared_roles, role_evidence
+from playerid.identity.segments import apparent_roles
+from playerid.identity.teams import Team, find_team, name_teams, number_prior, practice_teams
+from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
+from playerid.people import GOALKEEPER, OTHER, REFEREE, ROLES
 from playerid.probability import normalised
-from playerid.roster import Roster
-from playerid.sports import Sport
 
 NAMES_AT = 0.6  # the least confidence at which a number is reported
 _ESTABLISHED = 0.95
+_SUREST = 0.995  # short of a correction
+# `options` and `chances` are the two likeliest people; `kits` the belief in either kit's team and in neither.
+VERDICT = np.dtype(
+    [("claim", "i4"), ("options", "i4", 2), ("chances", "f4", 2), ("kits", "f4", 3), ("eliminated", "?")]
+)
 
 
-@dataclass(frozen=True)
-class Identity:
-    """Who a segment is. Team and number are empty where unknown; `confidence` is 0 without a number."""
-
-    role: str
-    team: str = ""
-    number: str = ""
-    player_id: str = ""
-    name: str = ""
-    confidence: float = 0.0
-
-
-@dataclass(frozen=True)
 class Assignment:
-    """One identity for each segment, and the teams that were found."""
+    """Learns kits, teams, numbers and looks from the whole match, and then settles it passage by passage.
 
-    identities: list[Identity]
-    teams: list[Team]
+    `pins` are corrections by segment. `known` are the teams of an earlier assignment, whose names are kept where
+    the kits still match. `videos` are the videos' names.
+    """
 
+    def __init__(
+        self,
+        segments: Table,
+        facts: Facts,
+        pins: Mapping[int, Correction] | None = None,
+        videos: Sequence[str] = ("",),
+        least: float = NAMES_AT,
+        known: Sequence[Team] = (),
+    ) -> None:
+        self.segments, self._facts, self._pins = segments, facts, dict(pins or {})
+        self.verdicts = table(VERDICT, len(segments), claim=UNKNOWN)
+        self.chains, self.teams = np.arange(len(segments)), list[Team]()
+        self.identities: list[Identity] = [Identity("other")] * len(segments)
+        clock = MatchClock(facts.periods, videos)
+        if not len(segments):
+            return
+        kits = find_kits(segments)
+        self._wears, self._declared = kits.likelihoods(segments), declared_roles(segments)
+        self._places, self._roles = clock.of_segments(segments), np.zeros((len(segments), 3), np.float32)
+        self._spans = list(passages(segments, self._pinned(np.arange(len(segments)))))
+        self._last: tuple[int, Passage] | None = None
+        sides, named, seen = self._first_look(len(kits.centres))
 
-def assign(
-    segments: Sequence[Segment], roster: Roster, sport: Sport, least: float = NAMES_AT, known: Sequence[Team] = ()
-) -> Assignment:
-    """`known` are the teams of an earlier assignment, whose names are kept where the kits still match."""
-    if not segments:
-        return Assignment([], [])
-    kits, spans = find_kits(segments), list(passages(segments))
-    wears = kits.likelihoods(segments)
-
-    @lru_cache(maxsize=1)  # a short video's one passage serves both passes
-    def passage(place: int) -> Passage:
-        members = spans[place][0]
-        return Passage([segments[index] for index in members.tolist()], wears[members], len(kits.centres), sport)
-
-    number_priors, seen = np.array([READER_PRIOR] * 2), np.zeros((2, len(NUMBERS)))
-    for place, (members, _) in enumerate(spans):
-        in_kit = passage(place).beliefs(number_priors)[wears[members, 2] < 0.5, :PLAYERS]
-        seen = np.maximum(seen, in_kit.max(0, initial=0).reshape(2, -1))
-    teams = name_teams(kits.colours, seen, roster, known)
-    for index, team in enumerate(teams):
-        if team.on_roster:
-            number_priors[index] = number_prior(roster, team.name)
-    # Whoever was read clearly once is likely to be seen again.
-    number_priors = normalised(6 * number_priors + (seen > _ESTABLISHED))
-
-    claims, confidences, by_team = (
-        np.full(len(segments), UNKNOWN),
-        np.zeros(len(segments)),
-        np.zeros((len(segments), 3)),
-    )
-    for place, (members, count) in enumerate(spans):
-        claimed, beliefs = (rows[:count] for rows in passage(place).settled(number_priors, claims[members], least))
-        core = members[:count]
-        claims[core], confidences[core] = claimed, beliefs[np.arange(count), claimed]
-        by_team[core] = np.add.reduceat(beliefs, [0, len(NUMBERS), PLAYERS], 1)
-
-    wearers = {claim: _wearer(claim, teams, roster) for claim in set(claims.tolist()) - {UNKNOWN}}
-    identities = []
-    for index, (segment, claim) in enumerate(zip(segments, claims.tolist(), strict=True)):
-        role = (sport.odd_kit_role or "player") if wears[index, 2] > 0.9 else "player"
-        side = int(by_team[index, : len(teams)].argmax())
-        if by_team[index, 2] > 0.5:
-            identities.append(Identity("referee" if segment.referee > 0.4 else "other"))
-        elif claim == UNKNOWN:
-            identities.append(Identity(role, teams[side].name if by_team[index, side] > 0.7 else ""))
+        hints = [(pin.team, self._wears[segment, :2]) for segment, pin in self._pins.items() if pin.team]
+        if facts.practice:
+            self.teams = practice_teams(kits.colours, facts.roster)
         else:
-            identities.append(
-                Identity(role, *wearers[claim], confidence=float(confidences[index]) * teams[side].certainty)
+            self.teams = name_teams(kits.colours, seen, facts.roster, known, hints)
+        self.squads = Squads(self.teams, facts.roster, clock)
+        self._pins = {segment: self._with_team(segment, pin) for segment, pin in self._pins.items()}
+        self._check(self._pins)
+        for segment, option in self._pinned_options().items():
+            named[self.chains == self.chains[segment]], seen.reshape(-1)[option] = UNKNOWN, 1
+            named[segment], sides[segment] = option, option // len(NUMBERS)
+        self._gallery = Gallery(segments, self.chains, sides, named)
+        priors = np.array(
+            [number_prior(facts.roster, self.teams[min(kit, len(self.teams) - 1)].name) for kit in (0, 1)]
+        )
+        # Whoever was read clearly once is likely to be seen again.
+        prior = option_prior(normalised(6 * priors + (seen > _ESTABLISHED)))
+        limit = np.inf if facts.practice else facts.sport.players_a_side
+        self._rules = Rules(prior, self.squads.persons(), self.squads.declared(), limit, least)
+        self._settle(range(len(self._spans)))
+
+    def amend(self, pins: Mapping[int, Correction]) -> None:
+        """Other corrections, quickly: only the passages that hold a changed one are settled again."""
+        pins = {segment: self._with_team(segment, pin) for segment, pin in pins.items()}
+        changed = [segment for segment in {*pins, *self._pins} if pins.get(segment) != self._pins.get(segment)]
+        self._check(pins)
+        self._pins = pins
+        self._settle([place for place, (members, _) in enumerate(self._spans) if np.isin(changed, members).any()])
+
+    def _passage(self, place: int) -> Passage:
+        if self._last is None or self._last[0] != place:  # a short video's one passage serves both passes
+            self._last = place, Passage(self.segments.take(self._spans[place][0]))
+        return self._last[1]
+
+    def _pinned(self, members: Ints) -> Bools:
+        return np.isin(members, list(self._pins))
+
+    def _first_look(self, kit_count: int) -> tuple[Ints, Ints, Floats]:
+        """With no roster: each segment's side and, if sure, option; and how surely each kit's numbers were seen."""
+        sides, named = np.zeros(len(self.segments), int), np.full(len(self.segments), UNKNOWN)
+        prior, seen = option_prior(np.array([READER_PRIOR] * 2)), np.zeros(PLAYERS)
+        for place, (members, count) in enumerate(self._spans):
+            passage, core, wears = self._passage(place), members[:count], self._wears[members]
+            roles = role_evidence(
+                passage.segments,
+                wears,
+                self._declared[members],
+                passage.conflicts,
+                self._facts.sport,
+                self._facts.practice,
             )
-    return Assignment(identities, teams)
+            roles[:, 1] *= kit_count > 1
+            beliefs, chains = (rows[:count] for rows in passage.linked(prior, passage.evidence(roles)))
+            self._roles[core], self.chains[core], sides[core] = (
+                roles[:count],
+                members[chains],
+                by_kit(beliefs).argmax(1),
+            )
+            named[core] = np.where(beliefs[:, :PLAYERS].max(1) > _ESTABLISHED, beliefs.argmax(1), UNKNOWN)
+            seen = np.maximum(seen, beliefs[wears[:count, 2] < 0.5, :PLAYERS].max(0, initial=0))
+        return sides, named, seen.reshape(2, -1)
 
+    def _with_team(self, segment: int, pin: Correction) -> Correction:
+        """With its team as the results spell it, taken from the kit or the roster where only a number was given."""
+        if pin.team:
+            return replace(pin, team=find_team(pin.team, self.teams, self._facts.roster, pin.where))
+        if not pin.number:
+            return pin
+        listed = [team for team in self._facts.roster.teams if self._facts.roster.wearers(team, pin.number)]
+        if self._wears[segment, :2].max() > 0.8 or self._facts.practice:
+            return replace(pin, team=self.teams[int(self._wears[segment, : len(self.teams)].argmax())].name)
+        if len(listed) != 1:
+            raise InputError(f"{pin}: this person's kit does not say their team; give it")
+        return replace(pin, team=listed[0])
 
-def _wearer(claim: int, teams: list[Team], roster: Roster) -> tuple[str, str, str, str]:
-    """Team, number, player id and name."""
-    team, number = teams[min(claim // len(NUMBERS), len(teams) - 1)], NUMBERS[claim % len(NUMBERS)]
-    entry = roster.wearer(team.name, number) if team.on_roster else None
-    return team.name, number, (entry and entry.player_id) or f"{team.name}:{number}", entry.name if entry else ""
+    def _allowed(self, pin: Correction) -> Bools:
+        """The options that a correction leaves."""
+        kits = [pin.team in ("", team.name) for team in self.teams] + [False] * (2 - len(self.teams))
+        allowed = (
+            spread(np.array([*(kits if any(kits) else [True] * 2), False])) if pin.plays else spread(np.arange(3) == 2)
+        )
+        if pin.number in INDEX and any(kits):
+            allowed[:PLAYERS] &= np.arange(PLAYERS) % len(NUMBERS) == INDEX[pin.number]
+        return allowed
+
+    def _pinned_options(self) -> dict[int, int]:
+        options = {}
+        for segment, pin in self._pins.items():
+            left = np.flatnonzero(self._allowed(pin)[:PLAYERS])
+            if 0 < len(left) <= 2:
+                options[segment] = int(left[self._wears[segment, left // len(NUMBERS)].argmax()])
+        return options
+
+    def _settle(self, places: Iterable[int]) -> None:
+        places, claims, fixed = list(places), self.verdicts["claim"], self._pinned_options()
+        for place in places:
+            claims[self._spans[place][0][: self._spans[place][1]]] = UNKNOWN
+        claims[list(fixed)] = list(fixed.values())
+        for place in places:
+            (members, count), passage = self._spans[place], self._passage(place)
+            core, pinned, expected = members[:count], self._pinned(members), self.squads.expected(self._places[members])
+            evidence = passage.evidence(self._roles[members])
+            evidence = reweighted(evidence, evidence * expected * self._gallery.likelihoods(members), self._rules.prior)
+            for row in np.flatnonzero(pinned).tolist():
+                evidence[row] = normalised((normalised(evidence[row]) + 1e-9) * self._allowed(self._pins[members[row]]))
+            verdict = passage.settled(self._rules, evidence, expected, claims[members], pinned)
+            beliefs, rows = verdict.beliefs[:count], np.arange(count)
+            best = np.where(verdict.claims[:count] == UNKNOWN, beliefs[:, :PLAYERS].argmax(1), verdict.claims[:count])
+            second = (beliefs[:, :PLAYERS] * (self._rules.persons != self._rules.persons[best, None])).argmax(1)
+            options = np.column_stack([best, second])
+            self.verdicts[core] = table(
+                VERDICT,
+                count,
+                claim=verdict.claims[:count],
+                options=options,
+                chances=beliefs[rows[:, None], options],
+                kits=normalised(by_kit(beliefs)),
+                eliminated=verdict.eliminated[:count],
+            )
+            self._name(core)
+
+    def _name(self, core: Ints) -> None:
+        segments, declared, sport = self.segments.take(core), self._declared[core], self._facts.sport
+        looks = apparent_roles(segments)
+        odd_kit = (self._wears[core, 2] > 0.9) & (sport.odd_kit_role == "goalkeeper") & (not self._facts.practice)
+        keeps_goal = np.where(declared >= 0, declared == GOALKEEPER, odd_kit | (looks[:, GOALKEEPER] > 0.8))
+        officiates = np.where(declared >= REFEREE, declared == REFEREE, looks[:, REFEREE] > looks[:, OTHER])
+        kits = self.verdicts["kits"][core]
+        sure = np.where(self._facts.practice, 1 - kits[:, 2], kits[:, :2].max(1)) > 0.7
+        columns = (core, kits[:, : len(self.teams)].argmax(1), sure, kits[:, 2] > 0.5, keeps_goal, officiates)
+        for segment, side, in_team, stands_by, keeper, official in zip(*(c.tolist() for c in columns), strict=True):
+            role, claim = ROLES[keeper], int(self.verdicts["claim"][segment])
+            if claim != UNKNOWN:
+                verdict = self.verdicts[segment]
+                who = self.candidate(segment, claim, float(verdict["chances"][0]), role)
+                who = replace(who, basis="roster") if verdict["eliminated"] else who
+            elif stands_by:
+                who = Identity(ROLES[REFEREE if official else OTHER])
+            else:
+                who = Identity(role, self.teams[side].name if in_team else "")
+            self.identities[segment] = self._corrected(segment, who) if segment in self._pins else who
+
+    def candidate(self, segment: int, option: int, chance: float, role: str = "player") -> Identity:
+        """The identity that a segment would have with this option."""
+        team, number = self.squads.team_and_number(option)
+        return Identity(
+            role, team.name, number, *self._wearer(segment, team.name, number), min(chance, _SUREST) * team.certainty
+        )
+
+    def _wearer(self, segment: int, team: str, number: str, name: str = "") -> tuple[str, str]:
+        return self.squads.wearer(team, number, tuple(self.segments["colour"][segment]), self._places[segment], name)
+
+    def _corrected(self, segment: int, who: Identity) -> Identity:
+        pin = self._pins[segment]
+        role = pin.role or (who.role if who.role == "goalkeeper" else "player")
+        if pin.number:
+            wearer = self._wearer(segment, pin.team, pin.number, pin.name)
+            return Identity(role, pin.team, pin.number, *wearer, 1.0, "manual")
+        if pin.plays and who.number and pin.team in ("", who.team):
+            return replace(who, role=role)
+        return Identity(role, pin.team or who.team * pin.plays, basis="manual")
+
+    def _check(self, pins: Mapping[int, Correction]) -> None:
+        starts, ends, videos = self.segments["start"]["time"], self.segments["end"]["time"], self.segments["video"]
+        last: dict[tuple[int, str], int] = {}
+        for segment in sorted((one for one, pin in pins.items() if pin.number), key=starts.__getitem__):
+            pin = pins[segment]
+            key = videos[segment], self._wearer(segment, pin.team, pin.number, pin.name)[0]
+            if key in last and ends[last[key]] >= starts[segment]:
+                raise impossible(pins[last[key]], pin, "one player would be in two places at once")
+            last[key] = segment

@@ -1,13 +1,15 @@
 """Finds the two teams' kits among everything that people on screen wear."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from playerid.arrays import Floats
+from playerid.arrays import Floats, Ints
 from playerid.colours import Bgr
-from playerid.identity.segments import Segment
+from playerid.evidence import Table
+from playerid.groups import medians
+from playerid.identity.segments import apparent_roles
+from playerid.people import PLAYER
 from playerid.probability import normalised, softmax
 
 _MOST_SAMPLES = 400
@@ -22,10 +24,10 @@ class Kits:
     centres: Floats
     colours: list[Bgr]
 
-    def likelihoods(self, segments: Sequence[Segment]) -> Floats:
+    def likelihoods(self, segments: Table) -> Floats:
         """For each segment: of the first kit, of the second, and of any other clothes."""
-        distances = (1 - np.array([segment.kit for segment in segments]) @ self.centres.T).clip(0)
-        looks = np.array([segment.kit_weight for segment in segments])
+        distances = (1 - segments["kit"] @ self.centres.T).clip(0)
+        looks = segments["kit_weight"]
         # A kit ends well beyond where most of its wearers are in that shot, whose light and distance are its own.
         usual = _usual_distances(segments, distances)
         limits = np.minimum(5 * usual + 0.015, _STRAY) + 0.25 / (looks[:, None] + 1)
@@ -36,29 +38,29 @@ class Kits:
         return softmax(np.column_stack([logs, np.full((len(logs), 2 - len(self.centres)), -30), np.zeros(len(logs))]))
 
 
-def _usual_distances(segments: Sequence[Segment], distances: Floats) -> Floats:
+def shots_of(segments: Table) -> tuple[Ints, int]:
+    """Each segment's shot, numbered through the match; and how many there are."""
+    found, shots = np.unique(segments["video"].astype(np.int64) << 32 | segments["shot"], return_inverse=True)
+    return shots, len(found)
+
+
+def _usual_distances(segments: Table, distances: Floats) -> Floats:
     """For each segment and kit, the weighted median distance of those in its shot who are nearest to that kit."""
-    usual, weights = np.zeros_like(distances), _weights(segments)
-    _, shots = np.unique([(segment.video, segment.shot) for segment in segments], axis=0, return_inverse=True)
-    by_shot = np.argsort(shots, kind="stable")
-    for members in np.split(by_shot, np.flatnonzero(np.diff(shots[by_shot])) + 1):
-        for kit in range(distances.shape[1]):
-            wearers = members[(distances[members].argmin(1) == kit) & (distances[members, kit] < _STRAY)]
-            wearers = wearers[np.argsort(distances[wearers, kit])]
-            total = np.cumsum(weights[wearers])
-            usual[members, kit] = distances[wearers[np.searchsorted(total, total[-1] / 2)], kit] if len(total) else 0.03
-    return usual
+    (shots, count), kits, nearest = shots_of(segments), distances.shape[1], distances.min(1)
+    groups, weights = shots * kits + distances.argmin(1), _weights(segments) * (nearest < _STRAY)
+    return medians(nearest, groups, count * kits, weights, otherwise=0.03).reshape(count, kits)[shots]
 
 
-def _weights(segments: Sequence[Segment]) -> Floats:
-    """Time in clear view, counting most for those who show a number."""
-    numbered = softmax(np.array([segment.numbers for segment in segments])).max(1)
-    return np.array([s.kit_weight * s.score**2 * (1 - s.referee) for s in segments]) * (0.25 + numbered) + 1e-9
+def _weights(segments: Table) -> Floats:
+    """Time in clear view, counting most for those who look like players and show a number."""
+    numbered = 1 / np.exp(segments["numbers"]).sum(1, dtype=float)
+    plays = 0.02 + apparent_roles(segments)[:, PLAYER]
+    return segments["kit_weight"] * segments["score"] ** 2 * plays * (0.25 + numbered) * ~segments["off_field"] + 1e-9
 
 
-def find_kits(segments: Sequence[Segment]) -> Kits:
+def find_kits(segments: Table) -> Kits:
     """The pair of kits that covers most of the screen time."""
-    kits = np.array([segment.kit for segment in segments])
+    kits = segments["kit"]
     weights = _weights(segments)
     drawn = np.searchsorted(np.cumsum(weights), (np.arange(_MOST_SAMPLES) + 0.5) / _MOST_SAMPLES * weights.sum())
     chosen, counts = np.unique(drawn, return_counts=True)
@@ -68,7 +70,7 @@ def find_kits(segments: Sequence[Segment]) -> Kits:
     centres, members = _refined(kits, counts, kits[seeds[list(pair)]])
     if 1 - centres[0] @ centres[1] < _ONE_KIT or not members.any(1).all():
         centres, members = _refined(kits, counts, centres[[members.sum(1).argmax()]])
-    shares, colours = normalised(members), np.array([segments[index].colour for index in chosen])
+    shares, colours = normalised(members), segments["colour"][chosen]
     order = np.argsort((shares @ colours).sum(1))  # the darker kit first, so that the order is repeatable
     return Kits(centres[order], [(b, g, r) for b, g, r in (shares @ colours)[order].astype(int).tolist()])
 

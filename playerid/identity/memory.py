@@ -1,121 +1,135 @@
 """A bounded summary of the past for live video, from which the same assignment is made again and again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from playerid.arrays import Floats
-from playerid.evidence import BOX, LOOK, READ, Evidence, Table
-from playerid.identity.assign import Identity, assign
+from playerid.arrays import Ints
+from playerid.evidence import BOX, FIGURE, LOOK, READ, Evidence, Table, joined, table, track_keys
+from playerid.facts import Facts
+from playerid.field import off_field
+from playerid.groups import firsts, ranks
+from playerid.identity.assign import Assignment
+from playerid.identity.cuts import SHORTEST_SECONDS
 from playerid.identity.graph import LONGEST_GAP
-from playerid.identity.segments import DOUBTFUL, SHORTEST_SECONDS, Segment, summarised
+from playerid.identity.naming import Identity
+from playerid.identity.segments import SEGMENT, summarised
 from playerid.identity.teams import Team
+from playerid.identity.tracks import Tracks
 from playerid.identity.vote import strengths
-from playerid.probability import softmax
-from playerid.roster import Roster
-from playerid.sports import Sport
+from playerid.track.tracker import DOUBTFUL, PATIENCE_SECONDS
 
-_ASSIGN_SECONDS = 0.2
-_END_BOXES, _MOST_LOOKS, _MOST_READS = 30, 40, 60  # kept for each stretch of track
-_MOST_RECENT, _MOST_REMEMBERED = 120, 60
+_ASSIGN_SECONDS = 0.19
+_FIRST_BOXES, _MOST_ROWS = 8, 40  # kept of each table, for each stretch that still grows
+_MOST_RECENT, _MOST_REMEMBERED = 100, 60
 # A name appears at one confidence and goes at a lower one, so that it does not flicker.
-_NAMES_AT, _HOLDS_AT = 0.8, 0.5
+_NAMES_AT, _HOLDS_AT = 0.8, 0.4
+_PLACED_BOX = np.dtype([*BOX.descr, ("shot", "i4"), ("camera", "f8", 3)])
+_TABLES = {"boxes": _PLACED_BOX, "looks": LOOK, "figures": FIGURE, "reads": READ}
 
 
-@dataclass(eq=False)
+@dataclass
 class _Stretch:
-    """A segment that may still be growing."""
+    """A segment that may still be growing. `summary` is its row, as of the last assignment."""
 
-    shot: int
-    boxes: Table = field(default_factory=lambda: np.zeros(0, BOX))
-    cameras: Floats = field(default_factory=lambda: np.zeros((0, 3)))
-    looks: Table = field(default_factory=lambda: np.zeros(0, LOOK))
-    reads: Table = field(default_factory=lambda: np.zeros(0, READ))
-    pending: list[tuple[Evidence, int]] = field(default_factory=list)
-    began: float = 0.0
-    seen: float = 0.0
-    identity: Identity = field(default_factory=lambda: Identity("player"))
-    _segment: Segment | None = None
-
-    def segment(self) -> Segment:
-        if self.pending or self._segment is None:
-            self._absorb()
-            self._segment = summarised(0, self.shot, self.boxes, self.cameras, self.looks, self.reads)
-        return self._segment
-
-    def _absorb(self) -> None:
-        def grown(rows: Table, name: str) -> Table:
-            news = [(getattr(frame, name), track) for frame, track in self.pending]
-            return np.concatenate([rows, *(new[new["track"] == track] for new, track in news)], dtype=rows.dtype)
-
-        self.boxes, self.looks, self.reads = (
-            grown(self.boxes, "boxes"),
-            grown(self.looks, "looks"),
-            grown(self.reads, "reads"),
-        )
-        self.cameras = np.vstack([self.cameras, *(frame.frames["camera"][-1] for frame, _ in self.pending)])
-        self.pending = []
-        if len(self.boxes) > 2 * _END_BOXES:
-            ends = np.r_[:_END_BOXES, -_END_BOXES:0]
-            self.boxes, self.cameras = self.boxes[ends], self.cameras[ends]
-        if len(self.looks) > _MOST_LOOKS:
-            self.looks = self.looks[::2].copy()
-        if len(self.reads) > _MOST_READS:
-            self.reads = self.reads[np.sort(np.argsort(-strengths(self.reads))[:_MOST_READS])]
+    track: int
+    began: float
+    seen: float
+    identity: Identity
+    summary: Table | None = None
 
 
 class Memory:
     """Holds the stretches of the last seconds, and the most telling of the older ones."""
 
-    def __init__(self, roster: Roster, sport: Sport) -> None:
-        self._roster, self._sport = roster, sport
-        self._current: dict[int, _Stretch] = {}
-        self._stretches: list[_Stretch] = []
-        self._assigned = -np.inf
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self._assigned, self._time, self._count = facts, -np.inf, -np.inf, 0
+        self._stretches: dict[int, _Stretch] = {}
+        self._growing: dict[int, int] = {}  # each track's stretch
+        # The growing stretches' rows, with the stretch in place of the track.
+        self._rows: dict[str, list[Table]] = {name: [] for name in _TABLES}
         self.teams: list[Team] = []
 
-    def update(self, frame: Evidence) -> dict[int, Identity]:
-        """The identity of each track in this one frame's evidence."""
-        time, shot = float(frame.frames["time"][-1]), int(frame.frames["shot"][-1])
-        tracks: list[int] = frame.boxes["track"].tolist()
-        for track, doubt in zip(tracks, frame.boxes["doubt"].tolist(), strict=True):
-            stretch = self._current.get(track)
-            if stretch is None or (doubt >= DOUBTFUL and time - stretch.began >= SHORTEST_SECONDS):
-                inherited = stretch.identity if stretch else Identity("player")
-                stretch = self._current[track] = _Stretch(shot, began=time, identity=inherited)
-                self._stretches.append(stretch)
-            stretch.pending.append((frame, track))
-            stretch.seen = time
-        if time - self._assigned >= _ASSIGN_SECONDS and tracks:
-            self._assigned = time
-            self._forget(time)
-            self._assign()
+    def __len__(self) -> int:
+        """How many stretches and rows it holds."""
+        return len(self._stretches) + sum(len(rows) for parts in self._rows.values() for rows in parts)
+
+    def add(self, seen: Evidence) -> None:
+        """One frame's evidence."""
+        frame, boxes = seen.frames[-1], seen.boxes
+        self._time = float(frame["time"])
+        for track, doubt in zip(boxes["track"].tolist(), boxes["doubt"].tolist(), strict=True):
+            stretch = self._stretches.get(self._growing.get(track, -1))
+            if stretch is None or (doubt >= DOUBTFUL and self._time - stretch.began >= SHORTEST_SECONDS):
+                stretch = _Stretch(track, self._time, self._time, stretch.identity if stretch else Identity("player"))
+                self._stretches[self._count], self._growing[track] = stretch, self._count
+                self._count += 1
+            stretch.seen = self._time
+        placed = table(_PLACED_BOX, len(boxes), shot=frame["shot"], camera=frame["camera"])
+        placed[list(BOX.names or ())] = boxes
+        for name, parts in self._rows.items():
+            parts.append(placed if name == "boxes" else getattr(seen, name).copy())
+            parts[-1]["track"] = [self._growing[track] for track in parts[-1]["track"].tolist()]
+
+    def identities(self, tracks: Ints) -> dict[int, Identity]:
+        """Of tracks in the last frame, as of the last assignment."""
+        held = {track: self._stretches[self._growing[track]].identity for track in tracks.tolist()}
         shown, worn = {}, set()
-        for track in sorted(tracks, key=lambda track: -self._current[track].identity.confidence):
-            who = self._current[track].identity  # a hidden track may come back with a name that has moved on
-            shown[track] = Identity(who.role, who.team) if (who.team, who.number) in worn else who
-            worn.add((who.team, who.number))
+        for track, who in sorted(held.items(), key=lambda pair: -pair[1].confidence):
+            # A hidden track may come back with a name that has moved on.
+            shown[track] = Identity(who.role, who.team) if who.player_id in worn else who
+            worn |= {who.player_id} - {""}
         return shown
 
-    def _assign(self) -> None:
-        segments = [stretch.segment() for stretch in self._stretches]
-        assignment = assign(segments, self._roster, self._sport, least=_HOLDS_AT, known=self.teams)
+    def assign_if_due(self) -> None:
+        if self._time - self._assigned < _ASSIGN_SECONDS:
+            return
+        self._assigned = self._time
+        self._summarise()
+        self._forget()
+        if not self._growing:
+            return
+        segments = joined((one.summary for one in self._stretches.values() if one.summary is not None), SEGMENT)
+        assignment = Assignment(segments, self._facts, least=_HOLDS_AT, known=self.teams)
         self.teams = assignment.teams
-        for stretch, who in zip(self._stretches, assignment.identities, strict=True):
-            holds = (who.team, who.number) == (stretch.identity.team, stretch.identity.number)
+        for stretch, who in zip(self._stretches.values(), assignment.identities, strict=True):
+            holds = who.player_id == stretch.identity.player_id
             stretch.identity = who if holds or who.confidence >= _NAMES_AT else Identity(who.role, who.team)
 
-    def _forget(self, time: float) -> None:
+    def _summarise(self) -> None:
+        """Brings the growing stretches' summaries up to date, and keeps only the rows that may count again."""
+        tables = {name: joined(parts, _TABLES[name]) for name, parts in self._rows.items()}
+        boxes, *others = (rows.take(np.argsort(track_keys(rows))) for rows in tables.values())
+        if len(boxes):
+            starts, doubts = firsts(boxes["track"]), np.full(len(boxes), np.nan)
+            doubts[starts] = boxes["doubt"][starts]
+            tracks = Tracks(np.arange(len(boxes)), boxes, boxes["shot"], boxes["camera"], *others)
+            segments = summarised(0, tracks, doubts, off_field(boxes["xyxy"], self._facts.polygon))
+            for place, number in enumerate(boxes["track"][starts].tolist()):
+                segments["track"][place] = self._stretches[number].track
+                self._stretches[number].summary = segments[place : place + 1].copy()
+        self._growing = {
+            track: number
+            for track, number in self._growing.items()
+            if self._time - self._stretches[number].seen <= PATIENCE_SECONDS
+        }
+        for name, rows in tables.items():
+            rows = rows.compress(np.isin(rows["track"], list(self._growing.values())))
+            kept = ranks(strengths(rows) if name == "reads" else rows["time"], rows["track"]) < _MOST_ROWS
+            if name == "boxes":
+                kept |= ranks(-rows["time"], rows["track"]) < _FIRST_BOXES
+            self._rows[name] = [rows.compress(kept)]
+
+    def _forget(self) -> None:
         """Of the old stretches, each player's best read is kept, and then the longest, which show the kits."""
-        by_age = sorted(self._stretches, key=lambda stretch: -stretch.seen)
-        count = sum(stretch.seen == time for stretch in by_age)
-        count = max(count, min(_MOST_RECENT, sum(time - stretch.seen <= 2 * LONGEST_GAP for stretch in by_age)))
-        recent, old = by_age[:count], by_age[count:]
-        if len(old) > _MOST_REMEMBERED:
-            best: dict[str, _Stretch] = {}
-            for stretch in sorted(old, key=lambda stretch: softmax(stretch.segment().numbers).max()):
-                best[stretch.identity.player_id] = stretch
-            old.sort(key=lambda stretch: (best[stretch.identity.player_id] is stretch, stretch.segment().kit_weight))
-        self._stretches = old[-_MOST_REMEMBERED:] + recent[::-1]
-        kept = set(self._stretches)
-        self._current = {track: stretch for track, stretch in self._current.items() if stretch in kept}
+        growing = set(self._growing.values())
+        closed = sorted(self._stretches.keys() - growing, key=lambda number: -self._stretches[number].seen)
+        recent = sum(self._time - self._stretches[number].seen <= 2 * LONGEST_GAP for number in closed)
+        old = {number: self._stretches[number] for number in closed[min(recent, max(0, _MOST_RECENT - len(growing))) :]}
+        if len(old) <= _MOST_REMEMBERED:
+            return
+        rows = joined((one.summary for one in old.values() if one.summary is not None), SEGMENT)
+        players = np.unique([one.identity.player_id for one in old.values()], return_inverse=True)[1]
+        best_read = ranks(-np.exp(rows["numbers"]).sum(1), players) == 0
+        for number in np.array(list(old))[np.lexsort((rows["kit_weight"], best_read))[:-_MOST_REMEMBERED]].tolist():
+            del self._stretches[number]

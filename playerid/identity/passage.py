@@ -1,131 +1,141 @@
-"""Identities within one passage of a match: a few thousand segments, so that memory does not grow with its length."""
+"""Identities within one passage of a match: a thousand segments or so, so that cost grows in step with its length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
-from playerid.arrays import Floats, Ints
+from playerid.arrays import Bools, Floats, Ints
+from playerid.evidence import Table
+from playerid.groups import sums
 from playerid.identity.beliefs import Propagation
-from playerid.identity.graph import conflict_graph, possible_links
-from playerid.identity.segments import Segment
+from playerid.identity.graph import Conflicts, chains, possible_links
+from playerid.identity.options import PLAYERS, UNKNOWN, by_kit, reweighted, spread
+from playerid.identity.segments import seconds_of
 from playerid.numbers import NUMBERS, READER_PRIOR
-from playerid.probability import normalised, sigmoid, softmax
-from playerid.sports import Sport
+from playerid.probability import normalised, sigmoid
 
-# An identity is a team and a number, or the last one: not a player.
-PLAYERS = 2 * len(NUMBERS)
-UNKNOWN = -1
-PASSAGE_SEGMENTS = 2500
-_CONTEXT_SECONDS = 30.0
-_BYSTANDERS = 0.2
+PASSAGE_SEGMENTS = 1500
+_CONTEXT_SECONDS = 15.0
 _STRIKES_OUT_AT = 0.6
+_ONE_TOO_MANY = 0.1  # line changes and warm-ups do put more on the field than the rules allow
+_SUPPORTED = 2.0  # times the chance that the roster alone gives a number
 
 
-def passages(segments: Sequence[Segment]) -> Iterator[tuple[Ints, int]]:
+def passages(segments: Table, pinned: Bools) -> Iterator[tuple[Ints, int]]:
     """Indices of segments: first those that the passage decides, with their count, then those around them."""
-    videos, starts, ends = np.array([(one.video, one.start.time, one.end.time) for one in segments]).T
+    videos, starts, ends = segments["video"], segments["start"]["time"], segments["end"]["time"]
     for video in np.unique(videos):
         own = np.flatnonzero(videos == video)
         own = own[np.argsort(starts[own], kind="stable")]
+        first, last = starts[own], ends[own]
         for core in np.array_split(own, -(-len(own) // PASSAGE_SEGMENTS)):
-            near = (ends[own] >= starts[core[0]] - _CONTEXT_SECONDS) & (
-                starts[own] <= starts[core[-1]] + _CONTEXT_SECONDS
-            )
+            horizon = np.where(pinned[own], ends[core].max(), starts[core[-1]]) + _CONTEXT_SECONDS
+            near = (last >= starts[core[0]] - _CONTEXT_SECONDS) & (first <= horizon)
             yield np.concatenate([core, np.setdiff1d(own[near], core)]), len(core)
 
 
+@dataclass(frozen=True)
+class Rules:
+    """`persons` gives each option the first that is the same person, as one player's 15 and 44 are.
+
+    `eliminates` is true of the options that may be given for want of any other; `least` is the belief that names.
+    """
+
+    prior: Floats
+    persons: Ints
+    eliminates: Bools
+    players_a_side: float
+    least: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """For each segment: its option or UNKNOWN, its beliefs, and whether nothing but elimination speaks for its best."""
+
+    claims: Ints
+    beliefs: Floats
+    eliminated: Bools
+
+
 class Passage:
-    """`wears` is each segment's likelihood of either kit and of neither; `teams` how many kits there are."""
+    """Holds how its segments bear on each other; the evidence and the rules come with each question."""
 
-    def __init__(self, segments: Sequence[Segment], wears: Floats, teams: int, sport: Sport) -> None:
-        self._segments, self._conflicts = segments, conflict_graph(segments)
-        self._evidence = _evidence(segments, teams, wears, self._conflicts, sport)
-        self._propagation = Propagation(possible_links(segments), *self._evidence.shape)
+    def __init__(self, segments: Table) -> None:
+        self.segments, self.conflicts, self._links = segments, Conflicts(segments), possible_links(segments)
 
-    def beliefs(self, number_priors: Floats) -> Floats:
-        """Each segment's probability of each identity, as if anyone could be in two places at once."""
-        return self._propagation.beliefs(_prior(number_priors), self._evidence, rounds=20)
+    def evidence(self, roles: Floats) -> Floats:
+        """The likelihood of what was seen of each segment under each option, from that of each kit and of none."""
+        numbers = np.exp(self.segments["numbers"]) + np.float32(1e-12)
+        numbers /= numbers @ READER_PRIOR.astype(np.float32)[:, None]
+        return spread(roles.astype(np.float32)) * np.hstack([numbers, numbers, np.ones_like(numbers[:, :1])])
 
-    def settled(self, number_priors: Floats, decided: Ints, least: float) -> tuple[Ints, Floats]:
-        """Claims that conflict neither with each other nor with those `decided` earlier; and the beliefs."""
-        beliefs, prior, standing = (
-            self.beliefs(number_priors),
-            _prior(number_priors),
-            _standing(self._segments, self._evidence),
+    def linked(self, prior: Floats, evidence: Floats) -> tuple[Floats, Ints]:
+        """Beliefs as if anyone could be in two places at once; and each segment's chain."""
+        propagation = Propagation(self._links, prior, evidence)
+        beliefs = propagation.beliefs(evidence, rounds=20)
+        return beliefs, chains(self._links, propagation.link_chances, len(evidence))
+
+    def settled(self, rules: Rules, evidence: Floats, expected: Floats, decided: Ints, pinned: Bools) -> Verdict:
+        """Claims that conflict neither with each other nor with those `decided` already.
+
+        `expected` is how the line-up alone changes each segment's odds. The evidence of the `pinned` is left as it is.
+        """
+        propagation, lengths = Propagation(self._links, rules.prior, evidence), seconds_of(self.segments)
+        beliefs = unaided = propagation.beliefs(evidence, rounds=20)
+        chance = rules.prior * expected
+        supported = unaided >= np.minimum(
+            _SUPPORTED * chance / spread(by_kit(chance) / by_kit(unaided).clip(1e-9)), 0.9
         )
+        # What settles a dispute between two confident segments: having shown the number itself, and for longer.
+        standing = 0.5 * np.log1p(evidence[:, :PLAYERS] / by_kit(evidence * rules.prior).sum(1, keepdims=True))
+        standing += 0.5 * np.log1p(lengths)[:, None]
+        allowed = supported[:, :PLAYERS] | rules.eliminates
         for _ in range(2):
-            _, taken = _claim(beliefs, standing, decided, self._conflicts, _STRIKES_OUT_AT)
-            beliefs = self._propagation.beliefs(prior, _without(self._evidence, taken, prior), rounds=8)
-        return _claim(beliefs, standing, decided, self._conflicts, least)[0], beliefs
+            _, taken = self._claim(rules, beliefs, standing, allowed, decided, _STRIKES_OUT_AT)
+            limited = _without(evidence, taken, rules.prior) * spread(self._room(beliefs, rules.players_a_side))
+            beliefs = propagation.beliefs(np.where(pinned[:, None], evidence, limited), rounds=8)
+        claims, _ = self._claim(rules, beliefs, standing, allowed, decided, rules.least)
+        return Verdict(claims, _by_person(beliefs, rules.persons), ~supported[np.arange(len(claims)), claims])
+
+    def _room(self, beliefs: Floats, limit: float) -> Floats:
+        """For each kit and for none: less than 1 where a full side of surer players is on screen already."""
+        kits, one, other = by_kit(beliefs)[:, :2], self.conflicts.one, self.conflicts.other
+        lengths = seconds_of(self.segments) + 1e-3
+        merit = kits.max(1) * beliefs[:, :PLAYERS].max(1) ** 0.1 * self.segments["score"]
+        shared = (self.conflicts.seconds + 1e-3) / lengths[one] * (merit[other] > merit[one])
+        ahead = sums(kits[other] * shared[:, None], one, len(kits))
+        room = _ONE_TOO_MANY + (1 - _ONE_TOO_MANY) * sigmoid(6 * (min(limit, 1e6) - 0.4 - ahead))
+        return np.column_stack([room, np.ones(len(room))]).astype(np.float32)
+
+    def _claim(
+        self, rules: Rules, beliefs: Floats, standing: Floats, allowed: Bools, decided: Ints, least: float
+    ) -> tuple[Ints, Floats]:
+        """The surest segments take their options first. Also gives how surely each is taken by a neighbour."""
+        best, rows = beliefs[:, :PLAYERS].argmax(1), np.arange(len(beliefs))
+        confidence = _by_person(beliefs, rules.persons)[rows, best] * allowed[rows, best]
+        order = np.argsort(np.log(1.01 - confidence) - standing[rows, best], kind="stable")
+        claims, taken = decided.copy(), np.zeros((PLAYERS, len(best)), np.float32)
+        for index in np.flatnonzero(decided != UNKNOWN).tolist():
+            taken[rules.persons[decided[index]], self.conflicts.of(index)] = 1
+        for index in order[(confidence[order] >= least) & (decided[order] == UNKNOWN)].tolist():
+            by_whom = taken[rules.persons[best[index]]]
+            if not by_whom[index]:
+                claims[index], others = best[index], self.conflicts.of(index)
+                by_whom[others] = np.maximum(by_whom[others], confidence[index])
+        return claims, taken[rules.persons].T
 
 
-def _prior(number_priors: Floats) -> Floats:
-    return np.append(number_priors * (1 - _BYSTANDERS) / 2, _BYSTANDERS)
-
-
-def _evidence(
-    segments: Sequence[Segment], teams: int, wears: Floats, conflicts: "nx.Graph[int]", sport: Sport
-) -> Floats:
-    """The likelihood of what was seen of each segment, under each identity."""
-    numbers = softmax(np.array([segment.numbers for segment in segments]))
-    referee, score = np.array([(segment.referee, segment.score) for segment in segments]).T
-    # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
-    keeps_goal = (0.05 + 3 * numbers.max(1) ** 2) * (1 - referee) ** 2 if sport.odd_kit_role else 0.02 * (1 - referee)
-    odd = (wears[:, 2] ** 2 * keeps_goal)[:, None] * _sides(segments, wears, conflicts)
-    plays = wears[:, :2] + odd * (np.arange(2) < teams)
-    # An official may dress much like a team. If the whole team looks like officials, that is only their kit.
-    seen = np.array([segment.kit_weight for segment in segments])
-    team_norm = wears[:, :2] @ ((seen * referee) @ wears[:, :2] / (seen @ wears[:, :2] + 1e-9))
-    officiates = 30 * sigmoid((referee - np.maximum(team_norm, 0.08) - 0.35) * 22) * seen / (seen + 3)
-    # A bystander may wear anything, and the fainter the detections, the likelier it is that this is one.
-    stands_by = wears[:, 2] + (1 - wears[:, 2]) * (0.01 + officiates + 2 * sigmoid((0.3 - score) * 25))
-    likelihoods = numbers / (numbers @ READER_PRIOR)[:, None]
-    return np.column_stack([(plays[:, :, None] * likelihoods[:, None]).reshape(len(segments), -1), stands_by])
-
-
-def _sides(segments: Sequence[Segment], wears: Floats, conflicts: "nx.Graph[int]") -> Floats:
-    """For someone in neither kit, the chance of each team: a goalkeeper's own side stands nearer, on the whole."""
-    sides = np.full((len(segments), 2), 0.5)
-    for index in np.flatnonzero(wears[:, 2] > 0.5).tolist():
-        others, own = list(conflicts[index]), segments[index]
-        weights = wears[others, :2] * np.array([min(segments[other].seconds, own.seconds) for other in others])[:, None]
-        if others and weights.sum(0).min() > max(own.seconds, 0.1):
-            places = np.array([segments[other].start.centre + segments[other].end.centre for other in others])
-            distances = normalised(weights.T) @ np.linalg.norm(places - own.start.centre - own.end.centre, axis=1)
-            sides[index] = 0.1 + 0.8 * softmax(-8 * distances / max(distances.mean(), 1e-9))
-    return sides
-
-
-def _standing(segments: Sequence[Segment], evidence: Floats) -> Floats:
-    """What settles a dispute between two confident segments: having shown the number itself, and for longer."""
-    seconds = np.array([segment.seconds for segment in segments])
-    return 0.5 * np.log1p(evidence[:, :PLAYERS]) + 0.5 * np.log1p(seconds)[:, None]
-
-
-def _claim(
-    beliefs: Floats, standing: Floats, decided: Ints, conflicts: "nx.Graph[int]", least: float
-) -> tuple[Ints, Floats]:
-    """The surest segments take their identities first. Also gives how surely each is taken by a neighbour."""
-    best = beliefs[:, :PLAYERS].argmax(1)
-    rows = np.arange(len(best))
-    confidence = beliefs[rows, best]
-    order = np.argsort(np.log(1.01 - confidence) - standing[rows, best], kind="stable")
-    claims, taken = np.full(len(best), UNKNOWN), np.zeros((len(best), PLAYERS), np.float32)
-    for index in np.flatnonzero(decided != UNKNOWN).tolist():
-        taken[list(conflicts[index]), decided[index]] = 1
-    for index in order[(confidence[order] >= least) & (decided[order] == UNKNOWN)].tolist():
-        if not taken[index, best[index]]:
-            claims[index], others = best[index], list(conflicts[index])
-            taken[others, best[index]] = np.maximum(taken[others, best[index]], confidence[index])
-    return claims, taken
+def _by_person(beliefs: Floats, persons: Ints) -> Floats:
+    """Each option's belief, with that of the person's other options added."""
+    if np.array_equal(persons, np.arange(PLAYERS)):
+        return beliefs
+    return np.column_stack([beliefs[:, :PLAYERS] @ (persons[:, None] == persons), beliefs[:, -1]]).clip(max=1)
 
 
 def _without(evidence: Floats, taken: Floats, prior: Floats) -> Floats:
     """Evidence with the taken numbers struck out. Losing a number makes nobody less of a player of their team."""
-    before, by_team = evidence[:, :PLAYERS].reshape(len(evidence), 2, -1), prior[:PLAYERS].reshape(2, -1)
+    evidence, taken = normalised(evidence), np.column_stack([taken, np.zeros_like(taken[:, 0])])
     # The floor leaves room for any number, since reads that name someone else say nothing about this person.
-    lost = (before * taken.reshape(before.shape)).max(2, keepdims=True)
-    left = (1 - taken.reshape(before.shape)).clip(1e-4) * (before + 0.01 * lost)
-    scale = (before * by_team).sum(2, keepdims=True) / (left * by_team).sum(2, keepdims=True).clip(1e-300)
-    return np.column_stack([(left * scale).reshape(len(evidence), -1), evidence[:, -1]])
+    lost = spread(np.maximum.reduceat(evidence * taken, [0, len(NUMBERS), PLAYERS], 1))
+    return reweighted(evidence, (1 - taken).clip(1e-4) * (evidence + np.float32(0.01) * lost), prior)

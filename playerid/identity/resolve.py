@@ -1,58 +1,106 @@
-"""The quick phase: a pure function from a match's evidence to who is who."""
+"""The quick phase: a pure function from a match's evidence, and what the user knows of it, to who is who."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from playerid.errors import InputError
-from playerid.identity.assign import Identity, assign
-from playerid.identity.segments import Segment, segments_of
-from playerid.identity.teams import Team
+from playerid.arrays import Ints
+from playerid.corrections import Correction
+from playerid.evidence import Table, joined
+from playerid.facts import Facts
+from playerid.field import off_field, require_fixed_camera
+from playerid.identity.assign import Assignment
+from playerid.identity.cuts import SUSPECT, cut_tracks
+from playerid.identity.naming import Identity
+from playerid.identity.paths import Paths
+from playerid.identity.pins import Anchor, anchored, merged, needed_cuts
+from playerid.identity.segments import SEGMENT, summarised
 from playerid.identity.timeline import Timeline
+from playerid.identity.tracks import blocks_of_tracks
 from playerid.match import ObservedVideo, Player
 from playerid.roster import Roster
-from playerid.sports import Sport
 
 
-def match_roster(roster: Roster) -> Roster:
-    """The roster, if it can be that of one match."""
-    if len(roster.teams) > 2:
-        listed = ", ".join(roster.teams[:12]) + (", ..." if len(roster.teams) > 12 else "")
-        raise InputError(
-            f"{', '.join(roster.files) or 'the roster'}: {len(roster.teams)} teams ({listed}); keep the two that play"
-        )
-    return roster
+class Resolution:
+    """`owners` gives each video's boxes their segments."""
+
+    def __init__(self, videos: Sequence[ObservedVideo], facts: Facts) -> None:
+        self.facts, self.paths = facts, [Paths(video) for video in videos]
+        for video in videos if facts.polygon else ():
+            require_fixed_camera(video, "a field polygon")
+        anchors, self._cuts = anchored(facts.corrections, self.paths), [set[int]() for _ in videos]
+        segments = self._segments()
+        while any(new := self._new_cuts(anchors, segments)):
+            self._cuts = [made | more for made, more in zip(self._cuts, new, strict=True)]
+            segments = self._segments()
+        self.assignment = Assignment(segments, facts, self._pins(anchors), [video.name for video in videos])
+
+    @property
+    def timelines(self) -> list[Timeline]:
+        identities = list(self.assignment.identities)
+        return [Timeline(paths, who, identities) for paths, who in zip(self.paths, self.owners, strict=True)]
+
+    def amend(self, corrections: Sequence[Correction]) -> bool:
+        """A quick stand-in for resolving again with other corrections, which learns nothing anew from them.
+
+        It changes nothing, and returns False, if they need a track to be cut.
+        """
+        anchors = anchored(corrections, self.paths)
+        if any(self._new_cuts(anchors, self.assignment.segments)):
+            return False
+        self.assignment.amend(self._pins(anchors))
+        return True
+
+    def _segments(self) -> Table:
+        parts, count = [], 0
+        self.owners: list[Ints] = []
+        for index, paths in enumerate(self.paths):
+            self.owners.append(np.zeros(len(paths.video.evidence.boxes), np.int32))
+            for tracks in blocks_of_tracks(paths.video.evidence):
+                outside = off_field(tracks.boxes["xyxy"], self.facts.polygon)
+                doubts = cut_tracks(tracks, outside)
+                doubts[np.isin(tracks.rows, list(self._cuts[index]))] = SUSPECT
+                self.owners[index][tracks.rows] = count + np.cumsum(np.isfinite(doubts)) - 1
+                parts.append(summarised(index, tracks, doubts, outside))
+                count += len(parts[-1])
+        return joined(parts, SEGMENT)
+
+    def _new_cuts(self, anchors: Sequence[Anchor], segments: Table) -> list[set[int]]:
+        """For each video, those that the corrections need and that were not yet made."""
+        return [
+            needed_cuts([one for one in anchors if one.video == index], paths.video.evidence.boxes, owners, segments)
+            - made
+            for index, (paths, owners, made) in enumerate(zip(self.paths, self.owners, self._cuts, strict=True))
+        ]
+
+    def _pins(self, anchors: Sequence[Anchor]) -> dict[int, Correction]:
+        pins: dict[int, Correction] = {}
+        for anchor in anchors:
+            segment, said = int(self.owners[anchor.video][anchor.box]), anchor.correction
+            pins[segment] = merged(pins[segment], said) if segment in pins else said
+        return pins
 
 
-def resolve_match(videos: Sequence[ObservedVideo], roster: Roster, sport: Sport) -> tuple[list[Timeline], list[Team]]:
-    segments: list[Segment] = []
-    owners = [np.zeros(len(video.evidence.boxes), np.int32) for video in videos]
-    for index, video in enumerate(videos):
-        for segment, boxes in segments_of(index, video.evidence):
-            owners[index][boxes] = len(segments)
-            segments.append(segment)
-    assignment = assign(segments, roster, sport)
-    return [
-        Timeline(video, who, assignment.identities) for video, who in zip(videos, owners, strict=True)
-    ], assignment.teams
-
-
-def players_in(timelines: Sequence[Timeline]) -> list[Player]:
+def players_in(timelines: Sequence[Timeline], roster: Roster) -> list[Player]:
     """Everyone who was given a number, by team and number."""
     identities = timelines[0].identities
     seconds = np.zeros(len(identities))
     for timeline in timelines:
-        durations = timeline.durations()
         for rows in timeline.blocks():
-            seconds += np.bincount(rows["who"], durations[rows["frame"]], len(identities))
+            seconds += np.bincount(rows["who"], rows["seconds"], len(identities))
+    return players_of(identities, seconds.tolist(), roster)
+
+
+def players_of(identities: Sequence[Identity], seconds: Sequence[float], roster: Roster) -> list[Player]:
+    """From each segment's identity and time on screen."""
     shares: dict[str, list[tuple[float, Identity]]] = defaultdict(list)
-    for identity, time in zip(identities, seconds.tolist(), strict=True):
+    for identity, time in zip(identities, seconds, strict=True):
         if identity.number and time:
             shares[identity.player_id].append((time, identity))
-    players = []
-    for own in shares.values():
+    players, extras = [], {roster.id_of(entry): dict(entry.extra) for entry in roster.entries}
+    for player_id, own in shares.items():
         who, total = max(own, key=lambda share: share[0])[1], sum(time for time, _ in own)
         confidence = sum(time * identity.confidence for time, identity in own) / total
-        players.append(Player(who.player_id, who.team, who.number, who.name, confidence, total))
-    return sorted(players, key=lambda player: (player.team, int(player.number), player.number))
+        players.append(Player(player_id, who.team, who.number, who.name, confidence, total, extras.get(player_id, {})))
+    return sorted(players, key=lambda player: (player.team, int(player.number), player.number, player.name))

@@ -8,13 +8,16 @@ import numpy as np
 
 from playerid.arrays import Floats
 from playerid.colours import Bgr, clean_colour, colour_distance, colour_name
+from playerid.errors import InputError
 from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
 from playerid.probability import normalised, softmax
 from playerid.roster import Roster
+from playerid.roster.model import team_key
 
-_OFF_THE_ROSTER = 0.04  # the share of players whom a roster is expected to miss
+_OFF_THE_ROSTER, _OFF_THE_LINE_UP = 0.04, 0.004  # the share of players whom each is expected to miss
 _DECIDED = 0.9
 _SAME_COLOUR = 15
+_HINT = 12.0  # nats: a correction outweighs any colour
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,42 @@ class Team:
 def number_prior(roster: Roster, team: str | None) -> Floats:
     listed = np.zeros(len(NUMBERS))
     listed[[INDEX[number] for number in roster.numbers(team or "") if number in INDEX]] = 1
-    return (1 - _OFF_THE_ROSTER) * normalised(listed) + _OFF_THE_ROSTER * READER_PRIOR if listed.any() else READER_PRIOR
+    missing = _OFF_THE_LINE_UP if roster.has_line_up(team or "") else _OFF_THE_ROSTER
+    return (1 - missing) * normalised(listed) + missing * READER_PRIOR if listed.any() else READER_PRIOR
 
 
-def name_teams(colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence[Team]) -> list[Team]:
-    """`seen[kit, number]` is the probability that someone in that kit wears that number."""
+def practice_teams(colours: list[Bgr], roster: Roster) -> list[Team]:
+    """Every kit is the one team's."""
+    name = roster.teams[0] if roster.teams else "team"
+    return [Team(name, colour, clean_colour(colour), bool(roster.teams)) for colour in colours]
+
+
+def find_team(typed: str, teams: Sequence[Team], roster: Roster, place: str) -> str:
+    """The team that a correction means: by its name, or by the colour that named its kit before a roster did."""
+    names = {team_key(name): name for name in (*roster.teams, *(team.name for team in teams))}
+    by_colour = {team.name for team in teams if team_key(typed).removesuffix(" kit") == colour_name(team.colour)}
+    if team_key(typed) not in names and len(by_colour) != 1:
+        raise InputError(f"{place}: there is no team {typed!r}; the teams are {', '.join(names.values())}")
+    return names.get(team_key(typed)) or by_colour.pop()
+
+
+def name_teams(
+    colours: list[Bgr], seen: Floats, roster: Roster, known: Sequence[Team], hints: Sequence[tuple[str, Floats]]
+) -> list[Team]:
+    """`seen[kit, number]` is the probability that someone in that kit wears that number.
+
+    `hints` are the teams that corrections name, each with that person's probability of either kit.
+    """
     options: list[str | None] = [*roster.teams, None, None][: max(2, len(roster.teams))]
     pairings = list(dict.fromkeys(permutations(options, len(colours))))
     fits = [
         sum(_fit(colours[kit], seen[kit], roster, team) for kit, team in enumerate(pairing)) for pairing in pairings
     ]
+    for typed, wears in hints:
+        for place, pairing in enumerate(pairings):
+            fits[place] += sum(
+                _HINT * wears[kit] for kit, team in enumerate(pairing) if team_key(team or "") == team_key(typed)
+            )
     chances = softmax(np.array(fits, float))
     best, certainty = pairings[int(chances.argmax())], float(chances.max())
     decided = best if certainty >= _DECIDED else (None,) * len(colours)

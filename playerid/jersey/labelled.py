@@ -8,9 +8,10 @@ from typing import cast, get_args
 
 from playerid.arrays import Image
 from playerid.errors import InputError, InputWarning
-from playerid.jersey.files import load_picture, pictures_under
+from playerid.jersey.files import LONGEST_SIDE
 from playerid.jersey.reader import Crop
 from playerid.numbers import INDEX, typed_number
+from playerid.picture_files import load_picture, pictures_under
 from playerid.sheets import read_sheet
 
 LABELS, NONE_FOLDER, UNSURE_FOLDER = "labels.csv", "none", "unsure"
@@ -43,7 +44,7 @@ def labelled_crops(folders: Iterable[Path], kind: Crop | None = None) -> Iterato
         usable = 0
         for crop in _listed(folder, kind) if (folder / LABELS).exists() else _sorted_by_number(folder, kind):
             try:
-                yield crop, load_picture(crop.file)
+                yield crop, load_picture(crop.file, LONGEST_SIDE)
                 usable += 1
             except InputError as error:
                 _skip(str(error))

@@ -18,7 +18,7 @@ from playerid.jersey.views import body_view, lies, stood_up, tight_box, upper_pa
 from playerid.numbers import NUMBERS, TENS, UNITS
 from playerid.pictures import as_bgr, cut
 from playerid.probability import log_softmax, sigmoid
-from playerid.runtime import Network
+from playerid.runtime import Runtime
 
 Crop = Literal["player", "torso", "number"]
 Head = Literal["ensemble", "holistic", "digits"]
@@ -48,21 +48,31 @@ class JerseyReader:
     """Reads jersey numbers from BGR crops.
 
     `weights` is a folder that `playerid train` wrote. `head` uses one head alone. `pose` is an
-    Ultralytics pose model, whose shoulders and hips then say where on a player to look.
+    Ultralytics pose model, whose shoulders and hips then say where on a player to look. `device`
+    is `cpu`, or one of torch's such as `cuda`; `threads` limits the CPU's.
 
     >>> JerseyReader().read([np.zeros((120, 50, 3), np.uint8)])[0].legible < 0.5
     True
     """
 
-    def __init__(self, weights: StrPath | None = None, *, head: Head = "ensemble", pose: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        weights: StrPath | None = None,
+        *,
+        head: Head = "ensemble",
+        pose: StrPath | None = None,
+        device: str = "cpu",
+        threads: int = 0,
+    ) -> None:
         if head not in get_args(Head):
             raise InputError(f"unknown head {head!r}; choose from {', '.join(get_args(Head))}")
         folder = reader_folder(weights)
         self._settings, self._head = ReaderSettings.load(folder), head
-        self._locator, self._classifier = Network(folder / "locator.onnx"), Network(folder / "classifier.onnx")
+        self._locator, self._classifier = (
+            Runtime(device, threads).network(folder / f"{name}.onnx") for name in ("locator", "classifier")
+        )
         self._torsos = None if pose is None else TorsoFinder(Path(pose))
-        self.files = [folder / name for name in ("reader.json", "locator.onnx", "classifier.onnx")]
-        self.files += [] if pose is None else [Path(pose)]
+        self.choice = ReaderChoice(folder.absolute(), head, None if pose is None else Path(pose).absolute())
 
     def read(self, crops: Iterable[Image], crop: Crop = "player") -> list[Read]:
         """One read for each crop. `crop` says what they show: a whole player, the upper body, or the number alone."""
@@ -136,5 +146,24 @@ class JerseyReader:
         return {"holistic": holistic, "digits": digits, "ensemble": (holistic + digits) / 2}[self._head]
 
 
-def as_reader(reader: JerseyReader | StrPath | None) -> JerseyReader:
-    return reader if isinstance(reader, JerseyReader) else JerseyReader(reader)
+@dataclass(frozen=True)
+class ReaderChoice:
+    """What a reader is made from, so that another thread, process or machine can make its own."""
+
+    folder: Path
+    head: Head = "ensemble"
+    pose: Path | None = None
+
+    @classmethod
+    def of(cls, reader: "JerseyReader | ReaderChoice | StrPath | None") -> "ReaderChoice":
+        if isinstance(reader, JerseyReader):
+            return reader.choice
+        return reader if isinstance(reader, ReaderChoice) else cls(reader_folder(reader).absolute())
+
+    @property
+    def files(self) -> list[Path]:
+        own = [self.folder / name for name in ("reader.json", "locator.onnx", "classifier.onnx")]
+        return own + ([self.pose] if self.pose and self.pose.is_file() else [])
+
+    def load(self, runtime: Runtime) -> JerseyReader:
+        return JerseyReader(self.folder, head=self.head, pose=self.pose, device=runtime.device, threads=runtime.threads)

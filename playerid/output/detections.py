@@ -1,15 +1,34 @@
 """Identities as supervision's Detections."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import supervision as sv
 
 from playerid.arrays import Bools, Floats, Ints
-from playerid.identity.assign import Identity
+from playerid.identity.naming import Identity
+from playerid.identity.timeline import Timeline
 from playerid.output.tables import source_of
+from playerid.people import ROLES
 
-ROLES = ("player", "goalkeeper", "referee", "other")
+
+def detections_at(timeline: Timeline, frame: int) -> sv.Detections:
+    rows = timeline.at(frame)
+    return as_detections(rows["xyxy"], rows["track"], [timeline.identities[who] for who in rows["who"]], rows["read"])
+
+
+def as_records(found: sv.Detections) -> list[dict[str, Any]]:
+    """For JSON, with the names of the columns of detections.csv. An unknown value is None."""
+    return [
+        {
+            "track_id": int(track or 0),
+            **dict(zip(("x1", "y1", "x2", "y2"), box.astype(float).round(1).tolist(), strict=True)),
+            **{key: str(data[key]) or None for key in ("role", "team", "number", "player_id", "name", "source")},
+            "confidence": round(float(confidence or 0), 3) or None,
+        }
+        for box, _, confidence, _, track, data in found
+    ]
 
 
 def as_detections(boxes: Floats, tracks: Ints, identities: Sequence[Identity], read: Bools) -> sv.Detections:

@@ -1,8 +1,9 @@
 """Draws identities on a frame with supervision's annotators: a ring at the feet and a label, in team colours."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+import cv2
 import numpy as np
 import supervision as sv
 
@@ -10,6 +11,8 @@ from playerid.arrays import Floats, Image
 from playerid.boxes import centres, from_centres, sizes
 from playerid.colours import lab
 from playerid.identity.teams import Team
+from playerid.people import PLAYING
+from playerid.pictures import pixel_box
 
 _NO_TEAM = (170, 170, 170)
 _LONGEST_LABEL = 28
@@ -56,11 +59,30 @@ class Painter:
             border_radius=round(4 * scale),
         )
 
+    def spotlight(self, player_id: str) -> Callable[[Image, sv.Detections], Image]:
+        """A painter of one player alone, who stays bright while the rest of the picture dims."""
+
+        def paint(image: Image, detections: sv.Detections) -> Image:
+            own = detections[np.asarray(detections.data["player_id"]) == player_id]
+            assert isinstance(own, sv.Detections)
+            dimmed = cv2.convertScaleAbs(image, alpha=0.7)
+            for box in own.xyxy:
+                left, top, right, bottom = pixel_box(
+                    image, from_centres(centres(box), np.full(2, 2.4 * sizes(box).max()))
+                )
+                y, x = np.ogrid[top:bottom, left:right]
+                away = np.hypot(x - centres(box)[0], y - centres(box)[1]) / sizes(box).max()
+                light, region = ((1.2 - away) / 0.4).clip(0, 1).astype(np.float32), np.s_[top:bottom, left:right]
+                dimmed[region] = cv2.blendLinear(image[region], dimmed[region], light, 1 - light)
+            return self(dimmed, own)
+
+        return paint
+
     def __call__(self, image: Image, detections: sv.Detections) -> Image:
         """Draws on `image` itself."""
         teams = np.array([self._teams.get(team, len(self._teams)) for team in detections.data["team"]], int)
         labels = np.asarray(detections.data["label"])
-        playing = np.isin(detections.data["role"], ("player", "goalkeeper"))
+        playing = np.isin(detections.data["role"], PLAYING)
         bodies = detections.xyxy[playing]
         size = sizes(bodies)
         size[:, 0] = np.minimum(0.6 * size[:, 0], 0.25 * size[:, 1])  # supervision takes the width for a radius

@@ -13,11 +13,12 @@ def summary(players: Sequence[Player], teams: Sequence[Team], roster: Roster) ->
     if not players:
         return "People were seen, but no number could be read." if teams else "Nobody was seen."
     lines, width = [], max(len(player.name) for player in players)
+    listed = {roster.id_of(entry) for entry in roster.entries}
     for team, members in groupby(players, lambda player: player.team):
         lines.append(team)
         for player in members:
             note = ""
-            if team in roster.teams and roster.wearer(team, player.number) is None:
+            if team in roster.teams and player.player_id not in listed:
                 note = "  (shared on the roster)" if player.number in roster.numbers(team) else "  (not on the roster)"
             figures = f"{player.seconds_on_screen:7.1f} s on screen  confidence {player.confidence:.2f}"
             lines.append(f"  {player.number:>2}  {player.name:<{width}} {figures}{note}")

@@ -37,6 +37,10 @@ class Motion:
         self._filter.P *= step.camera[0] ** 2
         self._filter.predict(F=step.transition, Q=step.noise * self.extent**2)
 
+    def state(self) -> tuple[Floats, Floats]:
+        """Its mean and covariance."""
+        return self._filter.x.copy(), self._filter.P.copy()
+
     def expected(self) -> Floats:
         """Two rows: the measurement to expect, and its variance."""
         return np.array([self._filter.x[:4], self._filter.P.diagonal()[:4] + (_MEASURED * self.extent) ** 2])

@@ -13,6 +13,7 @@ from playerid.track.motion import Motion, Step, measurement
 
 STARTS_A_TRACK = 0.45  # the score needed; weaker boxes only continue one
 CONFIRMED_HITS = 3
+DOUBTFUL = 0.03  # the doubt from which a box may be someone else
 PATIENCE_SECONDS = 1.0
 _NEW_PERSON = 0.0  # the log-likelihood ratio that a match must beat
 _TAIL = 5  # degrees of freedom: real boxes jump further than a Gaussian allows
@@ -39,6 +40,11 @@ class Tracker:
 
     def end_shot(self) -> None:
         self._tracks = []
+
+    def velocities(self, ids: Ints) -> Floats:
+        """Of these tracks, in pixels a second, with the camera's own move left out."""
+        motions = {track.id: track.motion for track in self._tracks}
+        return np.array([motions[each].state()[0][4:] for each in ids.tolist()]).reshape(-1, 2)
 
     def update(self, people: People, looks: Looks, time: float, camera: Floats) -> tuple[Ints, Floats]:
         """Each person's track (UNTRACKED for a weak stray box), and the probability that it is the wrong one."""

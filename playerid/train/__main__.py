@@ -1,4 +1,4 @@
-"""Rebuilds a shipped network from public data: `python -m playerid.train detector|reader --cache DIR`.
+"""Rebuilds a shipped network from public data: `python -m playerid.train detector|figure|reader --cache DIR`.
 
 The same command fetches what the cache lacks, and resumes from its last checkpoint there.
 """
@@ -12,30 +12,31 @@ import torch
 from playerid.arrays import Image
 from playerid.jersey.reader import Crop
 from playerid.jersey.settings import ReaderSettings
+from playerid.networks.detector import DetectorNet
+from playerid.networks.figure import FigureNet
+from playerid.networks.reader import ReaderNet
 from playerid.pictures import cut
 from playerid.train.bodies import filmed
 from playerid.train.calibrate import calibrate
 from playerid.train.corpus import Corpus
-from playerid.train.detector_loss import detector_loss
-from playerid.train.detector_net import DetectorNet
-from playerid.train.export import export_detector, export_reader
-from playerid.train.fit import Losses, Schedule, fit
+from playerid.train.detector_lessons import teach_detector
+from playerid.train.export import export_figures, export_reader
+from playerid.train.figure_lessons import FigureLessons
+from playerid.train.fit import Schedule, fit
 from playerid.train.reader_lessons import ReaderLessons
-from playerid.train.reader_net import ReaderNet
-
-_SCENES_A_STEP = 16
 
 
 def train_detector(corpus: Corpus, steps: int | None, out: Path) -> None:
-    net, make_scene = DetectorNet(pretrained=True), corpus.scene_maker()
+    schedule = Schedule(steps or 22_000, rate=1.5e-3)
+    teach_detector(DetectorNet(pretrained=True), corpus.scene_maker(), schedule, corpus.cache / "detector.pt", out)
+
+
+def train_figures(corpus: Corpus, steps: int | None, out: Path) -> None:
+    net = FigureNet(pretrained=True)
     net.to(memory_format=torch.channels_last)
-
-    def step_loss(rng: np.random.Generator, _: float) -> Losses:
-        scenes = [make_scene(rng) for _ in range(_SCENES_A_STEP)]
-        return detector_loss(net(torch.from_numpy(np.stack([scene.image for scene in scenes]))), scenes)
-
-    fit(net, step_loss, Schedule(steps or 9500, rate=1.5e-3), corpus.cache / "detector.pt")
-    export_detector(net, out)
+    lessons = FigureLessons(net, corpus.role_bodies(), corpus.portraits())
+    fit(net, lessons, Schedule(steps or 3500, rate=1.5e-3, decay=0.05), corpus.cache / "figure.pt")
+    export_figures(net, out, lessons.role_views(np.random.default_rng(0), [0, 0, 2, 3] * 64))
 
 
 def train_reader(corpus: Corpus, steps: int | None, out: Path) -> None:
@@ -56,8 +57,9 @@ def _held_back_crops(corpus: Corpus) -> list[tuple[Image, Crop, str]]:
 
 
 def main() -> None:
+    trainers = {"detector": train_detector, "figure": train_figures, "reader": train_reader}
     parser = argparse.ArgumentParser(prog="python -m playerid.train", description=__doc__)
-    parser.add_argument("network", choices=["detector", "reader"])
+    parser.add_argument("network", choices=list(trainers))
     parser.add_argument("--cache", type=Path, required=True, help="pictures, teacher's labels and checkpoints")
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds data/boxes and data/crops")
     parser.add_argument("--out", type=Path, help="where the weights go (default: CACHE/weights)")
@@ -65,8 +67,7 @@ def main() -> None:
     args = parser.parse_args()
     out = args.out or args.cache / "weights"
     out.mkdir(parents=True, exist_ok=True)
-    train = train_detector if args.network == "detector" else train_reader
-    train(Corpus(args.cache, args.shared), args.steps, out)
+    trainers[args.network](Corpus(args.cache, args.shared), args.steps, out)
 
 
 if __name__ == "__main__":

@@ -8,13 +8,13 @@ from torch.nn import functional
 from playerid.arrays import Image, Ints
 from playerid.boxes import centres, from_centres, sizes
 from playerid.jersey.views import tight_box, zoom_view
+from playerid.networks.reader import ClassifierNet
 from playerid.numbers import INDEX, NUMBERS, TENS, UNITS
 from playerid.pictures import pixel_box
 from playerid.train.bodies import Body, number_alone
 from playerid.train.chance import log_uniform
 from playerid.train.degrade import relit, stretched
 from playerid.train.fit import Losses
-from playerid.train.reader_net import ClassifierNet
 
 _UNREADABLE, _IGNORED = len(NUMBERS), -100
 

@@ -1,34 +1,59 @@
-"""Loads the public training sets as scenes for the detector and bodies for the reader."""
+"""Loads the public training sets as scenes for the detector, and as bodies for the reader and the figure network."""
 
 import csv
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 import cv2
+import networkx as nx
 import numpy as np
 
-from playerid.arrays import Floats, Image, Ints
-from playerid.boxes import areas, from_centres, heights, intersections, iou, sizes
+from playerid.arrays import Floats, Image
+from playerid.boxes import areas, heights, intersections, iou, sizes
 from playerid.jersey.views import tight_box
+from playerid.people import ROLES, class_role
 from playerid.pictures import resized
 from playerid.render import Kit, RenderedMatch, random_cast
 from playerid.train.bodies import NO_NUMBER, Body, cut_body
+from playerid.train.figure_lessons import Portrait
 from playerid.train.scenes import Label, Scene, SceneMaker
-from playerid.train.sources import COCO, NUMBER_FOLDERS, PHOTO_SETS, REID, checkout, labelled_photos, unpacked
+from playerid.train.sources import (
+    BASKETBALL,
+    COCO,
+    NUMBER_FOLDERS,
+    PHOTO_SETS,
+    REID,
+    checkout,
+    labelled_photos,
+    unpacked,
+)
+from playerid.train.yolo_folder import read_yolo_folder
 
 NUMBER_LABELS = Path(__file__).with_name("number-labels.csv")
-_BASKETBALL = {**dict.fromkeys(range(3, 8), Label.PLAYER), 8: Label.REFEREE}
-_BASKETBALL_NUMBER = 2
-_SOCCER = {1: Label.PLAYER, 2: Label.PLAYER, 3: Label.REFEREE}
-_SURE = 0.85
+ROLE_LABELS = Path(__file__).with_name("role-labels.csv")
+# Whole frames of play, and the share of training scenes that each set supplies.
+FRAME_SETS = {
+    "basketball-nba": 0.08,
+    "basketball-arenas": 0.13,
+    "soccer-dfl": 0.18,
+    "broadcast-soccer": 0.07,
+    "broadcast-football": 0.22,
+    "broadcast-basketball": 0.04,
+    "broadcast-rugby": 0.09,
+    "broadcast-volleyball": 0.07,
+    "broadcast-ice-hockey": 0.02,
+}
+_SURE, _CHECKED = 0.85, 0.5  # the teacher's scores: enough in a photograph, and in a frame, whose boxes were looked at
+_HELD_BACK = 10  # one in
 
 
 def held_back(name: str) -> bool:
     """Whether a photograph belongs to the tenth that validates and never trains."""
-    return zlib.crc32(name.encode()) % 10 == 0
+    return zlib.crc32(name.encode()) % _HELD_BACK == 0
 
 
 @dataclass(frozen=True)
@@ -39,28 +64,41 @@ class Corpus:
     shared: Path
 
     def scene_maker(self) -> SceneMaker:
-        frames = [
-            (0.27, self._boxed_scenes("basketball-nba", _BASKETBALL)),
-            (0.27, self._boxed_scenes("soccer-dfl", _SOCCER)),
-            (0.12, list(self.taught_scenes("broadcast-soccer"))),
-            (0.2, list(self.taught_scenes("broadcast-football"))),
-            (0.08, self._scenes_without_people()),
-            (0.06, [_rendered_scene(seed) for seed in range(100, 180)]),
-        ]
-        photo_sets = [name for name in PHOTO_SETS if not name.startswith("broadcast")]
-        photos = [scene for name in photo_sets for scene in self.taught_scenes(name)]
+        frames = [(weight, self.frames(name)) for name, weight in FRAME_SETS.items()]
+        frames += [(0.06, self._scenes_without_people()), (0.04, [_rendered_scene(seed) for seed in range(100, 180)])]
+        photos = self.photos()
         peopled = [scene for scene in photos if (scene.labels != Label.DOUBTFUL).any()]
-        return SceneMaker(frames, peopled + [scene for scene in photos if not len(scene.labels)][::3], self._cutouts())
+        officials = [scene for scene in photos if (scene.labels == Label.REFEREE).any()]
+        empty = [scene for scene in photos if not len(scene.labels)]
+        return SceneMaker(frames, peopled + 2 * officials + empty[::3], self._cutouts())
 
-    def taught_scenes(self, name: str, validation: bool = False) -> Iterator[Scene]:
+    def photos(self, validation: bool = False) -> list[Scene]:
+        return [scene for name in PHOTO_SETS if name not in FRAME_SETS for scene in self._taught(name, validation)]
+
+    def frames(self, name: str, validation: bool = False) -> list[Scene]:
+        """Of one of FRAME_SETS. Neighbouring frames are near twins, so the last tenth validates."""
+        scenes = list(self._taught(name, None) if name in PHOTO_SETS else self._boxed_scenes(name))
+        border = len(scenes) - len(scenes) // _HELD_BACK
+        return scenes[border:] if validation else scenes[:border]
+
+    def _taught(self, name: str, validation: bool | None) -> Iterator[Scene]:
+        """The teacher's boxes. Everyone is a player but those whom the list of roles names."""
+        listed = defaultdict(list)
+        for row in _rows(ROLE_LABELS):
+            listed[row["source"], row["file"]].append(row)
+        root = checkout(self.cache, PHOTO_SETS[name].repository)
         for file, rows in labelled_photos(self.cache, name):
-            if held_back(file.name) == validation:
-                yield _taught_scene(_read(file), rows, broadcast=name.startswith("broadcast"))
+            if validation in (None, held_back(file.name)) and (image := PHOTO_SETS[name].picture(file)) is not None:
+                scene = taught_scene(image, rows, broadcast=name in FRAME_SETS)
+                for row in listed[name, file.relative_to(root).as_posix()]:
+                    same = iou(np.array([row["box"].split()], float), scene.boxes)[0] > 0.85
+                    scene.labels[same & (scene.labels != Label.DOUBTFUL)] = Label[row["role"].upper()]
+                yield scene
 
     def basketball_bodies(self) -> Iterator[Body]:
         """Where numbers are, never what they say: these games may be those of an evaluation set."""
-        for image, boxes, classes in self._boxed("basketball-nba"):
-            people, slots = boxes[np.isin(classes, list(_BASKETBALL))], boxes[classes == _BASKETBALL_NUMBER]
+        for image, boxes, names in self._boxed("basketball-nba"):
+            people, slots = boxes[[class_role(name) is not None for name in names]], boxes[np.isin(names, "number")]
             inside = intersections(slots, people) / areas(slots)[:, None] > 0.7
             for index, person in enumerate(people):
                 own = inside[:, index]
@@ -100,21 +138,18 @@ class Corpus:
         repository, folder = NUMBER_FOLDERS[source]
         return checkout(self.cache, repository) / folder
 
-    def _boxed(self, archive: str) -> Iterator[tuple[Image, Floats, Ints]]:
-        folder = self._folder(f"boxes/{archive}.zip")
-        for file in sorted(folder.glob("images/*.jpg")):
-            image = _read(file)
-            image = resized(image, len(image) * 16 / 9, len(image))  # one set was squeezed into squares
-            rows = np.array((folder / "labels" / f"{file.stem}.txt").read_text().split(), float).reshape(-1, 5)
-            yield image, from_centres(rows[:, 1:3], rows[:, 3:]) * (image.shape[1::-1] * 2), rows[:, 0].astype(int)
+    def _boxed(self, name: str) -> Iterator[tuple[Image, Floats, list[str]]]:
+        if name == "basketball-arenas":
+            folder = read_yolo_folder(checkout(self.cache, BASKETBALL) / "dataset" / "Basketball-Players-17")
+        else:
+            folder = read_yolo_folder(self._folder(f"boxes/{name}.zip"))
+        for picture in folder.pictures:
+            image = _read(picture.file)
+            image = resized(image, len(image) * 16 / 9, len(image))  # some were squeezed into squares
+            yield image, picture.boxes * (image.shape[1::-1] * 2), [folder.names[kind] for kind in picture.classes]
 
-    def _boxed_scenes(self, archive: str, labels: dict[int, Label]) -> list[Scene]:
-        return [
-            Scene(
-                image, boxes[np.isin(classes, list(labels))], np.array([labels[c] for c in classes if c in labels], int)
-            )
-            for image, boxes, classes in self._boxed(archive)
-        ]
+    def _boxed_scenes(self, name: str) -> Iterator[Scene]:
+        return (Scene.of_classes(*boxed) for boxed in self._boxed(name))
 
     def _scenes_without_people(self) -> list[Scene]:
         root = checkout(self.cache, COCO)
@@ -125,22 +160,61 @@ class Corpus:
             if file.stem in labels and not any(line.startswith("0 ") for line in labels[file.stem])
         ]
 
+    def role_bodies(self, validation: bool = False) -> list[list[list[Body]]]:
+        """For each role, its people in each source."""
+        sources = [self.frames(name, validation) for name in FRAME_SETS]
+        sources += [list(self._taught(name, validation)) for name in PHOTO_SETS if name not in FRAME_SETS]
+
+        def bodies(scene: Scene, role: int) -> Iterator[Body]:
+            for box in scene.boxes[(scene.labels == role) & (sizes(scene.boxes).min(1) >= 10)]:
+                body = cut_body(scene.image, box, None, None)
+                yield body.scaled(min(1.0, 150 / len(body.image)))
+
+        return [
+            [[body for scene in scenes for body in bodies(scene, role)] for scenes in sources]
+            for role in range(len(ROLES))
+        ]
+
+    def portraits(self) -> list[list[list[Portrait]]]:
+        """For each of two matches, each player's pictures. A file's name is its shot, track and frame."""
+        matches = []
+        for masked in sorted(checkout(self.cache, REID).glob("REID/datasets/*_Masked")):
+            plain, same = masked.with_name(masked.name.removesuffix("_Masked")), nx.Graph()
+            files = {file.stem: file.relative_to(masked) for file in sorted(masked.glob("*/*/*.jpg"))}
+            same.add_edges_from((name, name.rpartition("_")[0]) for name in files)
+            for anchor in masked.glob("*/anchor/*.jpg"):
+                same.add_edges_from((anchor.stem, file.stem) for file in anchor.parents[1].glob("positive/*.jpg"))
+            players = sorted(sorted(names & files.keys()) for names in nx.connected_components(same))
+            matches.append(
+                [
+                    [Portrait(_upright(plain / files[name]), _solid(_upright(masked / files[name]))) for name in names]
+                    for names in players
+                    if len(names) > 1
+                ]
+            )
+        return matches
+
     def _cutouts(self) -> list[Image]:
         files = {
             file.name: file for file in sorted(checkout(self.cache, REID).glob("REID/datasets/*_Masked/*/*/*.jpg"))
         }
-        cutouts = []
-        for file in files.values():
-            image = _read(file)
-            image = resized(image, image.shape[1] * 160 / len(image), 160)
-            solid = cv2.morphologyEx((image.max(2) > 10).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-            solid = cv2.erode(solid, np.ones((2, 2), np.uint8))
-            if solid.mean() > 0.25:
-                cutouts.append(np.dstack([image * solid[..., None], solid * 255]))
-        return cutouts
+        masked = [(image, _solid(image)) for image in map(_upright, files.values())]
+        return [np.dstack([image * solid[..., None], solid * 255]) for image, solid in masked if solid.mean() > 0.25]
 
 
-def _taught_scene(image: Image, rows: Floats, broadcast: bool) -> Scene:
+def _upright(file: Path) -> Image:
+    """A player's crop, 160 pixels high."""
+    image = _read(file)
+    return resized(image, image.shape[1] * 160 / len(image), 160)
+
+
+def _solid(masked: Image) -> Image:
+    """Ones where a picture that is black outside its player shows the player."""
+    solid = cv2.morphologyEx((masked.max(2) > 10).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    return cv2.erode(solid, np.ones((2, 2), np.uint8))
+
+
+def taught_scene(image: Image, rows: Floats, broadcast: bool) -> Scene:
     """Sure, prominent people are positives. A crowd of small ones behind them is background."""
     rows = rows[np.argsort(-rows[:, 4])]
     rows = rows[~np.triu(iou(rows, rows) > np.where(rows[:, 4] > _SURE, 0.75, 0.5), 1).any(0)]
@@ -150,7 +224,8 @@ def _taught_scene(image: Image, rows: Floats, broadcast: bool) -> Scene:
     usual = np.median(extent[sure]) if broadcast else np.sort(extent[sure])[-2:].mean()
     prominent = extent > (0.6 if broadcast else 0.42) * usual
     crowd = ~prominent & (np.sum(~prominent) > 8) & ~(sure & (heights(rows) > 1.8 * sizes(rows)[:, 0]))
-    return Scene(image, rows[~crowd, :4], np.where(sure & prominent, Label.PERSON, Label.DOUBTFUL)[~crowd])
+    taught = prominent & (rows[:, 4] > _CHECKED if broadcast else sure)
+    return Scene(image, rows[~crowd, :4], np.where(taught, Label.PLAYER, Label.DOUBTFUL)[~crowd], close=not broadcast)
 
 
 def _rendered_scene(seed: int) -> Scene:

@@ -21,6 +21,14 @@ def relit(image: Image, rng: np.random.Generator, swap_colours: float = 0.15) ->
     return cv2.LUT(cv2.transform(image, np.array(mix)), _GAMMAS[int(draws[8] * len(_GAMMAS))])
 
 
+def badly_lit(image: Image, rng: np.random.Generator) -> Image:
+    """A dim hall or a strong colour cast, with the grain that comes with it."""
+    gains = rng.uniform(0.4, 1.1) * rng.uniform(0.65, 1.25, 3)
+    lit = cv2.transform(image, np.column_stack([np.diag(gains), np.full(3, rng.uniform(-30, 5))]))
+    grain = rng.standard_normal(image.shape[:2], np.float32) * rng.uniform(0, 4)
+    return cv2.add(lit, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
+
+
 def motion_blurred(image: Image, rng: np.random.Generator, pixels: float) -> Image:
     """Smeared over `pixels`, more often sideways than up and down."""
     radius, angle = int(pixels / 2) + 1, rng.normal(0, 0.6)

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from playerid.train.detector_net import STRIDE
+from playerid.networks.detector import STRIDE
+from playerid.networks.layers import cell_centres, paired_iou
 from playerid.train.fit import Losses
-from playerid.train.layers import cell_centres, paired_iou
 from playerid.train.scenes import Label, Scene
 
 _SPREAD = 0.17  # of a box's sides: the deviation of the bell that marks its middle
@@ -22,7 +22,7 @@ def detector_loss(output: Tensor, scenes: list[Scene]) -> Losses:
     positive = bell > 0
     people = share.sum().clamp(1)
 
-    middle, reach = cells.repeat(len(scenes), 1)[positive], rows[positive, 2:].clamp(max=5).exp() * STRIDE
+    middle, reach = cells.repeat(len(scenes), 1)[positive], rows[positive, 1:5].clamp(max=5).exp() * STRIDE
     iou, generalised = paired_iou(torch.cat([middle - reach[:, :2], middle + reach[:, 2:]], 1), boxes[positive])
     quality = torch.zeros_like(bell)
     quality[positive] = bell[positive].sqrt() * (0.3 + 0.7 * iou.detach())
@@ -31,14 +31,19 @@ def detector_loss(output: Tensor, scenes: list[Scene]) -> Losses:
     # A large person covers many cells, and must not outweigh a small one.
     weight = torch.where(positive, (6 * share / bell.clamp(1e-6)).clamp(max=1), counted.float())
 
-    is_referee = (labels == Label.REFEREE).float()
-    role = functional.binary_cross_entropy_with_logits(rows[:, 1], is_referee, reduction="none")
-    role_weight = share * torch.where(labels == Label.PERSON, 0.15, 1.0)  # photographs mostly show players
+    known = positive & (labels != Label.PERSON)
+    role = role_losses(rows[known, 5:], labels[known])
     return {
         "score": (score * weight).sum() / people,
         "box": 2 * ((1 - generalised) * share[positive]).sum() / people,
-        "role": 0.5 * (role * role_weight).sum() / people,
+        "role": 0.4 * (role * share[known]).sum() / people,
     }
+
+
+def role_losses(logits: Tensor, labels: Tensor) -> Tensor:
+    """Each row's cross-entropy. The rarer roles count double, or they would never be learned."""
+    weights = logits.new_tensor([1.0, 2.0, 2.0, 2.0])
+    return functional.cross_entropy(logits, labels, weights, reduction="none", label_smoothing=0.01)
 
 
 def _targets(scene: Scene, cells: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:

@@ -1,49 +1,47 @@
-"""Weights on disk: safetensors for torch and ONNX for the runtime, both in half precision and free of pickles."""
+"""Weights on disk: safetensors for torch and ONNX for the runtime, both compact and free of pickles."""
 
 import io
+import os
+import tempfile
 import warnings
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 
-from playerid.errors import InputError
+from playerid.arrays import Image
 from playerid.files import replacing
 from playerid.jersey.settings import ReaderSettings
 from playerid.jersey.views import BODY_SIZE, ZOOM_SIDE
+from playerid.networks.detector import DetectorNet
+from playerid.networks.devices import load_weights
+from playerid.networks.figure import FigureNet
+from playerid.networks.reader import ReaderNet
 from playerid.runtime import WEIGHTS_FORMAT
-from playerid.train.detector_net import DetectorNet
-from playerid.train.reader_net import ReaderNet
+from playerid.track.figures import FIGURE_SIZE
 
 
-def load_weights(net: torch.nn.Module, path: Path) -> None:
-    try:
-        net.load_state_dict(load_file(path))
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise InputError(f"{path}: these weights are missing, damaged, or of another network") from error
-    net.eval()
-
-
-def export_detector(net: DetectorNet, folder: Path) -> None:
+def export_detector(net: DetectorNet, folder: Path, examples: Image) -> None:
+    """`examples` are scenes like those it will see, which set the ranges of its 8-bit arithmetic."""
     _save_weights(net, folder / "detector.safetensors")
-    _save_onnx(net, (224, 224), {0: "batch", 1: "height", 2: "width"}, folder / "detector.onnx")
+    model = _traced(net, (224, 224), {0: "batch", 1: "height", 2: "width"})
+    _save_onnx(_in_eight_bits(model, examples), folder / "detector.onnx")
+
+
+def export_figures(net: FigureNet, folder: Path, examples: Image) -> None:
+    _save_weights(net, folder / "figure.safetensors")
+    _save_onnx(_in_eight_bits(_traced(net, FIGURE_SIZE[::-1], {0: "batch"}), examples), folder / "figure.onnx")
 
 
 def export_reader(net: ReaderNet, folder: Path, calibration: ReaderSettings) -> None:
     _save_weights(net, folder / "reader.safetensors")
-    _save_onnx(net.locator, BODY_SIZE[::-1], {0: "batch"}, folder / "locator.onnx")
-    _save_onnx(net.classifier, (ZOOM_SIDE, ZOOM_SIDE), {0: "batch"}, folder / "classifier.onnx")
+    _save_onnx(_traced(net.locator, BODY_SIZE[::-1], {0: "batch"}), folder / "locator.onnx")
+    _save_onnx(_traced(net.classifier, (ZOOM_SIDE, ZOOM_SIDE), {0: "batch"}), folder / "classifier.onnx")
     replace(calibration, backbone=net.classifier.backbone).save(folder)
-
-
-def load_reader(folder: Path) -> ReaderNet:
-    net = ReaderNet(ReaderSettings.load(folder).backbone)
-    load_weights(net, folder / "reader.safetensors")
-    return net
 
 
 def _save_weights(net: torch.nn.Module, path: Path) -> None:
@@ -53,7 +51,7 @@ def _save_weights(net: torch.nn.Module, path: Path) -> None:
     load_weights(net, path)  # so that the ONNX file holds the same rounded values
 
 
-def _save_onnx(net: torch.nn.Module, size: tuple[int, int], free_axes: dict[int, str], path: Path) -> None:
+def _traced(net: torch.nn.Module, size: tuple[int, int], free_axes: dict[int, str]) -> onnx.ModelProto:
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracing exporter, unlike its successor, records no source paths
@@ -67,7 +65,35 @@ def _save_onnx(net: torch.nn.Module, size: tuple[int, int], free_axes: dict[int,
             opset_version=17,
             dynamo=False,
         )
-    model = onnx.load_from_string(buffer.getvalue())
+    return onnx.load_from_string(buffer.getvalue())
+
+
+def _in_eight_bits(model: onnx.ModelProto, examples: Image) -> onnx.ModelProto:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from onnxruntime import quantization
+
+    batches = ({"pictures": examples[start : start + 8]} for start in range(0, len(examples), 8))
+    # The last layer's channels have ranges too different to share one scale.
+    last = [node.name for node in model.graph.node if node.op_type in ("Conv", "Gemm")][-1]
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "network.onnx")
+        onnx.save(model, path)
+        quantization.quant_pre_process(path, path, skip_optimization=True, skip_symbolic_shape=True)
+        quantization.quantize_static(
+            path,
+            path,
+            SimpleNamespace(get_next=lambda: next(batches, None)),
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            nodes_to_exclude=[last],
+            per_channel=True,
+            reduce_range=True,  # weights of 7 bits: with 8, sums overflow on processors without VNNI
+            activation_type=quantization.QuantType.QUInt8,
+            extra_options={"CalibMovingAverage": True},
+        )
+        return onnx.load(path)
+
+
+def _save_onnx(model: onnx.ModelProto, path: Path) -> None:
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1 and np.prod(tensor.dims) > 1000:
             name = tensor.name

@@ -1,9 +1,10 @@
 """The one training loop: AdamW with warm-up and cosine decay, resumable from a checkpoint."""
 
+import hashlib
 import math
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +13,11 @@ import torch
 from tqdm import tqdm
 
 from playerid.errors import InputError
-from playerid.files import replacing
+from playerid.files import replacing, writable_folder
 
 Losses = dict[str, torch.Tensor]
 StepLoss = Callable[[np.random.Generator, float], Losses]
+CHECKPOINT = "checkpoint.pt"
 _CHECKPOINT_SECONDS = 30
 
 
@@ -27,6 +29,19 @@ class Schedule:
     rate: float
     decay: float = 0.03
     seed: int = 0
+
+
+def claim_folder(out: Path, job: Iterable[bytes]) -> None:
+    """A folder is used again only by the very same training, which `job` describes."""
+    hashed, marker = hashlib.sha256(), out / "training.txt"
+    for part in job:
+        hashed.update(part)
+    if marker.is_file() and marker.read_text() != hashed.hexdigest() and (out / CHECKPOINT).exists():
+        raise InputError(
+            f"{out}: holds a training on other data or settings; choose another folder, or delete this one"
+        )
+    writable_folder(out, empty=not marker.is_file())
+    marker.write_text(hashed.hexdigest())
 
 
 def fit(

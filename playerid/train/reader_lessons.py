@@ -12,15 +12,15 @@ from torch.nn import functional
 from playerid.arrays import Floats
 from playerid.boxes import heights, sizes
 from playerid.jersey.views import body_view
+from playerid.networks.layers import cell_centres, paired_iou
+from playerid.networks.reader import LOCATOR_STRIDE, ReaderNet
 from playerid.render.glyphs import FONTS
 from playerid.train.bodies import NO_NUMBER, Bodies, Body, balanced, filmed, number_alone, random_number
 from playerid.train.chance import pick
 from playerid.train.classifier_loss import classifier_losses
 from playerid.train.degrade import relit, stretched
 from playerid.train.fit import Losses
-from playerid.train.layers import cell_centres, paired_iou
 from playerid.train.paint import blank_from, painted
-from playerid.train.reader_net import LOCATOR_STRIDE, ReaderNet
 
 _ZOOMS, _BODIES = 128, 52  # a batch
 _FRESH = 32  # painting costs as much as learning, so each painted player serves a few times

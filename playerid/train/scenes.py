@@ -7,11 +7,12 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
+from playerid import people
 from playerid.arrays import Floats, Image, Ints
 from playerid.boxes import areas, centres, heights, intersections, sizes
 from playerid.pictures import resized
 from playerid.train.chance import log_uniform, pick
-from playerid.train.degrade import compressed, motion_blurred, relit
+from playerid.train.degrade import badly_lit, compressed, motion_blurred, relit
 
 SIDE = 224
 
@@ -19,19 +20,26 @@ SIDE = 224
 class Label(IntEnum):
     """What a box holds. A doubtful one is taught neither as a person nor as background."""
 
-    DOUBTFUL = 0
-    PERSON = 1
-    PLAYER = 2
-    REFEREE = 3
+    DOUBTFUL = -1
+    PLAYER, GOALKEEPER, REFEREE, OTHER = people.PLAYER, people.GOALKEEPER, people.REFEREE, people.OTHER
+    PERSON = people.ANYONE
 
 
 @dataclass
 class Scene:
-    """A picture and its people."""
+    """A picture and its people. `close` marks a photograph, whose small people are no wide shot's players."""
 
     image: Image
     boxes: Floats
     labels: Ints
+    close: bool = False
+
+    @classmethod
+    def of_classes(cls, image: Image, boxes: Floats, names: Sequence[str]) -> "Scene":
+        """From a data set's boxes and their class names. Balls and the like are background."""
+        roles = [people.class_role(name) for name in names]
+        chosen = np.array([role is not None for role in roles], bool)
+        return cls(image, boxes[chosen], np.array([role for role in roles if role is not None], int))
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,10 @@ class SceneMaker:
         if self.cutouts and rng.random() < (0.6 if kind <= 0.42 else 0.15):
             for _ in range(rng.integers(1, 2 + int(260 / height))):
                 _paste_cutout(scene, pick(rng, self.cutouts), height, rng)
+        if self.cutouts and rng.random() < 0.12:
+            self._pile_up(scene, height, rng)
+        if rng.random() < 0.12:
+            scene.image = badly_lit(scene.image, rng)
         if rng.random() < 0.25:
             scene.image = motion_blurred(scene.image, rng, rng.uniform(1.5, 2 + height / 25))
         if rng.random() < 0.3:
@@ -68,18 +80,36 @@ class SceneMaker:
         for index in range(across**2):
             if across == 1 or rng.random() < 0.8:
                 view = _view(pick(rng, self.photos), height * rng.uniform(0.8, 1.3), cell, cell, rng)
+                if (view.labels != Label.DOUBTFUL).sum() == 1 and rng.random() < 0.12:
+                    view = _laid_down(view, rng)
                 left = index % across * cell + rng.integers(cell - view.image.shape[1] + 1)
                 top = index // across * cell + rng.integers(cell - view.image.shape[0] + 1)
                 _paste(scene, view, int(left), int(top))
+
+    def _pile_up(self, scene: Scene, height: float, rng: np.random.Generator) -> None:
+        """Bodies bent and shoulder to shoulder along a line, the nearest pasted last: a scrum, a wall, a ruck."""
+        steps = rng.normal(0, 0.3 * height, 2) * np.arange(rng.integers(3, 7))[:, None]
+        places = rng.uniform(0.3, 0.7, 2) * SIDE + steps + rng.normal(0, 0.15 * height, steps.shape)
+        for place in places[np.argsort(places[:, 1])]:
+            _paste_cutout(scene, pick(rng, self.cutouts), height, rng, place)
+
+
+def _laid_down(view: Scene, rng: np.random.Generator) -> Scene:
+    high, wide = view.image.shape[:2]
+    if rng.random() < 0.5:
+        image, boxes = np.rot90(view.image), view.boxes[:, [1, 2, 3, 0]] * [1, -1, 1, -1] + [0, wide] * 2
+    else:
+        image, boxes = np.rot90(view.image, -1), view.boxes[:, [3, 0, 1, 2]] * [-1, 1, -1, 1] + [high, 0] * 2
+    return Scene(image, boxes, view.labels)
 
 
 def _view(source: Scene, height: float, wide: int, high: int, rng: np.random.Generator) -> Scene:
     """At most wide x high pixels of `source`, mostly around someone who comes out about `height` pixels tall."""
     whole = np.array(source.image.shape[1::-1])
-    people = source.boxes[source.labels != Label.DOUBTFUL]
+    chances = np.select([source.labels == Label.DOUBTFUL, source.labels == Label.REFEREE], [0, 3], 1)
     scale, middle = rng.uniform(0.5, 1.2), rng.uniform(0, whole)
-    if len(people):
-        chosen = pick(rng, people)
+    if chances.any():
+        chosen = source.boxes[rng.choice(len(chances), p=chances / chances.sum())]
         scale = min(height / max(sizes(chosen)), 2.5)
         if rng.random() < 0.85:
             middle = centres(chosen) + rng.uniform(-0.4, 0.4, 2) * [wide, high] / scale
@@ -96,8 +126,10 @@ def _view(source: Scene, height: float, wide: int, high: int, rng: np.random.Gen
     shown = areas(inside) / areas(boxes).clip(1e-6)
     # A portrait's head and shoulders, made small, look just like a spectator.
     bust = (source.boxes[:, 3] > 0.98 * whole[1]) & (heights(boxes) < 45)
-    unclear = (shown < 0.25) | ((source.labels == Label.PERSON) & (bust | (sizes(boxes).max(1) < 18)))
-    return Scene(image, inside[shown > 0], np.where(unclear, Label.DOUBTFUL, source.labels)[shown > 0])
+    unclear = (shown < 0.25) | (source.close & (bust | (sizes(boxes).max(1) < 18)))
+    # Bystanders who stand are found and then told apart. Those who sit are the crowd, which is background.
+    kept = (shown > 0) & ((source.labels != Label.OTHER) | (heights(source.boxes) > 1.9 * sizes(source.boxes)[:, 0]))
+    return Scene(image, inside[kept], np.where(unclear, Label.DOUBTFUL, source.labels)[kept])
 
 
 def _paste(scene: Scene, patch: Scene, left: int, top: int) -> None:
@@ -110,16 +142,19 @@ def _paste(scene: Scene, patch: Scene, left: int, top: int) -> None:
     scene.labels = np.concatenate([labels[covered < 0.85], patch.labels])
 
 
-def _paste_cutout(scene: Scene, cutout: Image, height: float, rng: np.random.Generator) -> None:
+def _paste_cutout(
+    scene: Scene, cutout: Image, height: float, rng: np.random.Generator, middle: Floats | None = None
+) -> None:
     """Often beside or over someone else, and at times crouched, leaning or lying."""
     scale = min(height, 150) * rng.uniform(0.8, 1.2) / cutout.shape[0]
-    squash = rng.uniform(0.6, 0.9) if rng.random() < 0.3 else 1.0
+    squash = rng.uniform(0.6, 0.9) if rng.random() < (0.3 if middle is None else 0.7) else 1.0
     small = resized(cutout, cutout.shape[1] * scale, cutout.shape[0] * scale * squash)
     small[..., :3] = relit(np.ascontiguousarray(small[..., :3]), rng, swap_colours=0.3)
     small = cv2.flip(small, 1) if rng.random() < 0.5 else small
-    middle = rng.uniform(0, SIDE, 2)
-    if len(scene.boxes) and rng.random() < 0.5:
-        middle = centres(scene.boxes[rng.integers(len(scene.boxes))]) + rng.normal(0, 0.3 * height, 2)
+    if middle is None:
+        middle = rng.uniform(0, SIDE, 2)
+        if len(scene.boxes) and rng.random() < 0.5:
+            middle = centres(scene.boxes[rng.integers(len(scene.boxes))]) + rng.normal(0, 0.3 * height, 2)
     own_middle = np.array(small.shape[1::-1]) / 2
     move = cv2.getRotationMatrix2D(own_middle.tolist(), rng.uniform(-100, 100) if rng.random() < 0.15 else 0, 1)
     move[:, 2] += middle - own_middle
@@ -138,4 +173,4 @@ def _paste_cutout(scene: Scene, cutout: Image, height: float, rng: np.random.Gen
         if solid[y1 : y2 + 1, x1 : x2 + 1].sum() > 0.45 * (x2 - x1 + 1) * (y2 - y1 + 1):
             scene.labels[index] = Label.DOUBTFUL
     scene.boxes = np.vstack([scene.boxes, [left, top, left + wide, top + high]])
-    scene.labels = np.append(scene.labels, Label.PLAYER)
+    scene.labels = np.append(scene.labels, Label.PERSON)  # a pasted player may land in the stands

@@ -13,11 +13,12 @@ from playerid.boxes import sizes
 from playerid.colours import Bgr, parse_colour
 from playerid.errors import InputError
 from playerid.files import writable_folder
-from playerid.jersey.files import loaded_pictures, picture_files
+from playerid.jersey.files import loaded_pictures
 from playerid.jersey.labelled import LABELS, SYNTHETIC_GROUP
 from playerid.jersey.views import whole
 from playerid.numbers import NUMBERS
 from playerid.output.text import write_rows
+from playerid.picture_files import picture_files
 from playerid.pictures import cut, resized
 from playerid.progress import progress_bar
 from playerid.render.glyphs import FONTS, font_files

@@ -1,8 +1,7 @@
 """`playerid train`: a reader for the user's own team, from scratch or from an existing one."""
 
-import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,28 +10,27 @@ import torch
 
 from playerid.arrays import Image
 from playerid.errors import InputError
-from playerid.files import writable_folder
 from playerid.jersey.evaluation import Evaluation, evaluate
 from playerid.jersey.labelled import SYNTHETIC_GROUP, LabelledCrop, labelled_crops
 from playerid.jersey.reader import Crop, JerseyReader
 from playerid.jersey.settings import ReaderSettings, reader_folder
 from playerid.jersey.views import whole
+from playerid.networks.devices import load_reader, torch_device
+from playerid.networks.reader import ReaderNet
 from playerid.pictures import resized
 from playerid.runtime import WEIGHTS
 from playerid.train.bodies import SLOT_HEIGHT, Body
 from playerid.train.calibrate import calibrate
 from playerid.train.classifier_loss import classifier_losses
 from playerid.train.curriculum import STAGES, Curriculum
-from playerid.train.export import export_reader, load_reader
-from playerid.train.fit import Losses, Schedule, fit
-from playerid.train.reader_net import ReaderNet
+from playerid.train.export import export_reader
+from playerid.train.fit import CHECKPOINT, Losses, Schedule, claim_folder, fit
 from playerid.train.synth import Style
 
 Example = tuple[LabelledCrop, Image]
 _HELD_BACK, _MOST_HELD_BACK = 0.2, 0.36
 _LOCATED = -1.0  # the locator's logit
 _LONGEST_SIDE = 256
-_JOB, _CHECKPOINT = "training.txt", "checkpoint.pt"
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def train_reader(
 ) -> Outcome:
     """Writes a reader's folder. The same call again resumes from its checkpoint there."""
     base = WEIGHTS if plan.start is None else reader_folder(plan.start)
-    device, net, reader = _device(plan.device), _network(plan, base), JerseyReader(base, pose=plan.pose)
+    device, net, reader = torch_device(plan.device), _network(plan, base), JerseyReader(base, pose=plan.pose)
     examples = [(crop, _shrunk(image)) for crop, image in labelled_crops(folders, kind)]
     training, held_back, split_by = split([pair for pair in examples if _stage(pair[0]) == "real"], plan.seed)
     given: dict[str, list[Body]] = defaultdict(list)
@@ -111,7 +109,7 @@ def train_reader(
         raise InputError(
             f"the stages {', '.join(plan.stages)} need crops of numbered players; painting needs 10 clear backs"
         )
-    _claim(out, plan, examples)
+    claim_folder(out, _job(plan, examples))
 
     net.classifier.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
@@ -119,7 +117,7 @@ def train_reader(
         return classifier_losses(net.classifier, curriculum.batch(rng, done), rng)
 
     steps, rate = (600, 4e-4) if plan.start else (6000, 3e-3 if net.classifier.backbone != "resnet50" else 1e-3)
-    fit(net.classifier, step_loss, Schedule(plan.steps or steps, rate, seed=plan.seed), out / _CHECKPOINT, progress)
+    fit(net.classifier, step_loss, Schedule(plan.steps or steps, rate, seed=plan.seed), out / CHECKPOINT, progress)
     export_reader(net.cpu(), out, ReaderSettings.load(base))
     used = len(given["real"]) if "real" in curriculum.stages else 0
     outcome = Outcome(curriculum.stages, used, len(training) - len(given["real"]), split_by)
@@ -152,31 +150,10 @@ def _network(plan: Plan, base: Path) -> ReaderNet:
     return net
 
 
-def _device(name: str | None) -> torch.device:
-    try:
-        device = torch.device(name or torch.accelerator.current_accelerator(check_available=True) or "cpu")
-        torch.zeros(1, device=device)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise InputError(f"the device {name!r} cannot be used ({str(error).splitlines()[0]})") from error
-    return device
-
-
-def _claim(out: Path, plan: Plan, examples: Sequence[Example]) -> None:
-    """A folder is used again only by the very same training."""
-    job = hashlib.sha256(
-        repr((replace(plan, device=None), [font.name for font in plan.style.fonts], plan.style.kits)).encode()
-    )
-    for image in plan.style.backgrounds:
-        job.update(image.tobytes())
-    for crop, image in examples:
-        job.update(f"{crop.number} {crop.kind}".encode() + image.tobytes())
-    marker = out / _JOB
-    if marker.is_file() and marker.read_text() != job.hexdigest() and (out / _CHECKPOINT).exists():
-        raise InputError(
-            f"{out}: holds a training on other crops or settings; choose another folder, or delete this one"
-        )
-    writable_folder(out, empty=not marker.is_file())
-    marker.write_text(job.hexdigest())
+def _job(plan: Plan, examples: Sequence[Example]) -> Iterator[bytes]:
+    yield repr((replace(plan, device=None), [font.name for font in plan.style.fonts], plan.style.kits)).encode()
+    yield from (image.tobytes() for image in plan.style.backgrounds)
+    yield from (f"{crop.number} {crop.kind}".encode() + image.tobytes() for crop, image in examples)
 
 
 def _shrunk(image: Image) -> Image:

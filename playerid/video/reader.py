@@ -1,49 +1,35 @@
-"""Opens a video and streams its frames, upright and with their times."""
+"""Opens a video file and streams its frames: upright, progressive, in square pixels, and with their times."""
 
 import hashlib
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
 import numpy as np
 from av.container import InputContainer
+from av.filter import Graph
 from av.video.reformatter import VideoReformatter
 
-from playerid.arrays import Image
+from playerid.arrays import Floats, Image
 from playerid.errors import InputError, InputWarning
+from playerid.video.frames import Footage, Frame, check_size
 
-MOST_PIXELS = 8192 * 4320
 _FINGERPRINT_BLOCKS, _BLOCK = 64, 1 << 16
+_INDEXED = ("mov", "matroska")  # containers in which a seek lands on a key frame
+_QUIET_SECONDS = 60  # after a warning of damage
 
 
-@dataclass
-class Frame:
-    """A decoded frame; `time` is seconds since the first one. Its pixels are converted only when asked for."""
-
-    index: int
-    time: float
-    raw: av.VideoFrame
-    _video: "Video"
-    _reformatter: VideoReformatter
-
-    @cached_property
-    def image(self) -> Image:
-        # Every frame takes the first one's size, so that boxes keep their meaning if the stream changes.
-        width, height = self._video.size[:: -1 if self._video.quarter_turns % 2 else 1]
-        image = self._reformatter.reformat(self.raw, width, height, "bgr24", threads=1).to_ndarray()
-        return np.ascontiguousarray(np.rot90(image, self._video.quarter_turns))
-
-
-class Video:
+class Video(Footage):
     """A video file whose first frame is known to decode."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.is_file():
-            raise InputError(f"{path}: {'is a folder, not a video' if path.is_dir() else 'no such video file'}")
+            raise InputError(f"{path}: no such video file")
         if not path.stat().st_size:
             raise InputError(f"{path}: the file is empty")
         try:
@@ -63,24 +49,25 @@ class Video:
             raise InputError(f"{self.path}: holds no video")
         if stream.disposition & av.stream.Disposition.attached_pic or stream.codec_context is None:
             raise InputError(f"{self.path}: holds no video that can be decoded")
-        if stream.width * stream.height > MOST_PIXELS:
-            raise InputError(f"{self.path}: {stream.width}x{stream.height} is beyond the limit of 8192x4320 pixels")
+        check_size(self.path, stream.width, stream.height)
         first = next(_decoded(container, stream, []), None)
         if first is None:
             raise InputError(f"{self.path}: no frame of it can be decoded")
-        self.stream_index = stream.index
+        self._stream_index, self._interlaced = stream.index, first.interlaced_frame
         self.fps = float(stream.average_rate or stream.guessed_rate or 25)
         self.seconds = (container.duration or 0) / av.time_base
         # The container's length may be that of a longer sound track.
         own = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0.0
         self._stated_seconds = own or (self.seconds - (first.time or 0.0) if len(container.streams) == 1 else 0.0)
         self.start = first.time or 0.0
-        self.quarter_turns = round(first.rotation / 90) % 4
-        self.size = (first.height, first.width) if self.quarter_turns % 2 else (first.width, first.height)
+        self._quarter_turns = round(first.rotation / 90) % 4
+        self._lying_size = (max(1, round(first.width * (stream.sample_aspect_ratio or 1))), first.height)
+        self.size = self._lying_size[::-1] if self._quarter_turns % 2 else self._lying_size
+        check_size(self.path, *self.size)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the length and of blocks spread over the file: quick for any size, and the same after a move."""
+        """Of the length, and of blocks spread over the file."""
         length = self.path.stat().st_size
         digest = hashlib.sha256(str(length).encode())
         with self.path.open("rb") as file:
@@ -89,28 +76,58 @@ class Video:
                 digest.update(file.read(_BLOCK))
         return digest.hexdigest()[:16]
 
-    def frames(self) -> Iterator[Frame]:
-        """Every frame that decodes, with times that always rise. Damage is skipped, and named in a warning."""
+    @cached_property
+    def times(self) -> Floats | None:
+        """From the packets, if each is one frame and their clock never goes back."""
+        with self.open() as container, suppress(av.FFmpegError):
+            if self._interlaced or not container.format.name.startswith(_INDEXED):
+                return None  # a field may be a packet of its own
+            stream = container.streams[self._stream_index]
+            ticks = np.array([one.pts for one in container.demux(stream) if one.size and not one.is_discard], float)
+            assert stream.time_base
+            stamps = ticks * stream.time_base.numerator / stream.time_base.denominator - self.start
+            times = np.sort(stamps[stamps >= 0])
+            if len(times) and np.all(np.diff(stamps) > -1) and np.all(np.diff(times) > 0):
+                return times
+        return None
+
+    def frames(self, since: float = 0.0, threads: int = 0) -> Generator[Frame, None, None]:
         reformatter, damage = VideoReformatter(), list[str]()
-        time, shift, first_damage = -1 / self.fps, -self.start, None
+        time, shift, index, warned = -1 / self.fps, -self.start, -1, -np.inf
+        times = self.times if since else None
         with self.open() as container:
-            stream = container.streams[self.stream_index]
-            assert isinstance(stream, av.VideoStream)
-            stream.thread_type = "AUTO"
-            for index, raw in enumerate(_decoded(container, stream, damage)):
-                if damage and first_damage is None:
-                    first_damage = time
+            stream = container.streams[self._stream_index]
+            assert isinstance(stream, av.VideoStream) and stream.time_base
+            stream.thread_type, stream.codec_context.thread_count = "AUTO", threads
+            if times is not None:
+                # A second's margin, since a file's index may be by decoding time, and frames may lean on earlier ones.
+                target = times[max(0, np.searchsorted(times, since) - 2)] - 1
+                container.seek(round((max(target, 0) + self.start) / stream.time_base), stream=stream)
+            decoded = _decoded(container, stream, damage)
+            for raw in _deinterlaced(decoded) if self._interlaced else decoded:
+                if damage and time > warned + _QUIET_SECONDS:
+                    self._warn(time, damage[0])
+                    warned = time
+                damage.clear()
                 stamp = None if raw.pts is None else raw.time + shift
                 if stamp is not None and stamp < time - 1:  # the clock restarts where recordings were joined
                     shift += time + 1 / self.fps - stamp
                 time = stamp if stamp is not None and stamp > time else time + 1 / self.fps
-                yield Frame(index, time, raw, self, reformatter)
-        if not damage and time < self._stated_seconds - max(1.0, 3 / self.fps):
+                index = int(np.searchsorted(times, time - 1e-6)) if index < 0 and times is not None else index + 1
+                yield Frame(index, time, partial(self._image, raw, reformatter))
+        if time < self._stated_seconds - max(1.0, 3 / self.fps):
             damage.append(f"it ends early, and claims {self._stated_seconds:.1f} s")
-        if damage:
-            place = max(0.0, time if first_damage is None else first_damage)
-            message = f"{self.path}: damaged near {place:.1f} s ({damage[0]}); the readable frames were used"
-            warnings.warn(message, InputWarning, stacklevel=2)
+        if damage and time > warned + _QUIET_SECONDS:
+            self._warn(time, damage[0])
+
+    def _image(self, raw: av.VideoFrame, reformatter: VideoReformatter) -> Image:
+        # Every frame takes the first one's size, so that boxes keep their meaning if the stream changes.
+        image = reformatter.reformat(raw, *self._lying_size, "bgr24", threads=1).to_ndarray()
+        return np.ascontiguousarray(np.rot90(image, self._quarter_turns))
+
+    def _warn(self, time: float, cause: str) -> None:
+        message = f"{self.path}: damaged near {max(time, 0):.1f} s ({cause}); the readable frames were used"
+        warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def _decoded(container: InputContainer, stream: av.VideoStream, damage: list[str]) -> Iterator[av.VideoFrame]:
@@ -119,8 +136,24 @@ def _decoded(container: InputContainer, stream: av.VideoStream, damage: list[str
             if packet.is_corrupt:
                 damage.append("a broken packet")
             try:
-                yield from packet.decode()
+                for frame in packet.decode():
+                    if frame.is_corrupt:
+                        damage.append("a broken frame")
+                    yield frame
             except av.FFmpegError as error:
                 damage.append(str(error.strerror))
     except av.FFmpegError as error:
         damage.append(str(error.strerror))
+
+
+def _deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """Combed digits cannot be read. A filter holds one shape of picture, so each change of shape gets its own."""
+    for (width, height, layout), alike in groupby(frames, lambda frame: (frame.width, frame.height, frame.format.name)):
+        first, graph = next(alike), Graph()
+        source = graph.add_buffer(width=width, height=height, format=layout, time_base=first.time_base)
+        graph.link_nodes(source, graph.add("yadif", "deint=interlaced"), graph.add("buffersink")).configure()
+        for frame in chain([first], alike, [None]):
+            graph.vpush(frame)
+            with suppress(BlockingIOError, EOFError):
+                while True:
+                    yield graph.vpull()

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from playerid.jersey.views import BODY_SIZE
+from playerid.networks.layers import cell_centres, conv
 from playerid.numbers import NUMBERS
-from playerid.train.layers import cell_centres, conv
 
 LOCATOR_STRIDE = 4
 _Builder = Callable[[], tuple[nn.Module, int]]  # gives a trunk and the width of its output

@@ -1,0 +1,1 @@
+"""A result in the formats that other tools read: one thin module a format."""

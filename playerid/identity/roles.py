@@ -1,0 +1,83 @@
+"""Tells players from officials and bystanders: by looks, kit, the ground underfoot, motion and place."""
+
+import numpy as np
+
+from playerid.arrays import Floats, Ints
+from playerid.evidence import Table
+from playerid.groups import means, medians, sums
+from playerid.identity.graph import Conflicts
+from playerid.identity.segments import apparent_roles, seconds_of
+from playerid.people import GOALKEEPER, OTHER, PLAYER, REFEREE
+from playerid.probability import normalised, sigmoid, softmax
+from playerid.sports import Sport
+
+_DECLARED = 0.5  # the share of boxes from which a class of the user's own detector holds
+_NEVER = 1e-6
+_IN_KIT, _ODD_KIT = 0.03, 0.08  # how often a bystander seems to wear a team's kit, and a player wears another
+_USUAL_LOOKS = -1.5  # the log-odds of looking like a bystander, above which a whole team's looks are its kit's
+_LOOKS, _GROUND, _STILL, _FAINT, _CENTRAL = 1.0, 1.5, 1.0, 2.0, 2.0
+
+
+def declared_roles(segments: Table) -> Ints:
+    """By the classes of the user's own detector, or -1. One that calls everyone `player` has said nothing."""
+    shares = segments["declared"]
+    return np.where((shares.max(1) > _DECLARED) & shares[:, PLAYER + 1 :].any(), shares.argmax(1), -1)
+
+
+def role_evidence(
+    segments: Table, wears: Floats, declared: Ints, conflicts: Conflicts, sport: Sport, practice: bool
+) -> Floats:
+    """Each segment's likelihood of playing for either kit's team, and of not playing.
+
+    `wears` is its likelihood of either kit and of neither.
+    """
+    roles, lengths = apparent_roles(segments), seconds_of(segments)
+    # Those who are plainly players show where the game is, and what it is played on.
+    company = (conflicts.seconds + 0.05)[:, None] * (wears[:, :2] * roles[:, [PLAYER]])[conflicts.other]
+    sides, central = _places(segments, conflicts, company)
+    looks = np.log((roles[:, REFEREE] + roles[:, OTHER] + 1e-3) / (roles[:, PLAYER] + roles[:, GOALKEEPER] + 1e-3))
+    # If a whole team looks like officials, that is only their kit.
+    usual = medians(looks, wears.argmax(1), 3, segments["kit_weight"].astype(float), _USUAL_LOOKS)
+    looks -= wears[:, :2] @ (usual[:2] - _USUAL_LOOKS).clip(0)
+    still = sigmoid((0.07 - segments["roaming"]) * 40) * lengths / (lengths + 3)
+    faint = sigmoid((0.45 - segments["score"]) * 12)
+    stands_by = _LOOKS * looks + _GROUND * _off_the_ground(segments, conflicts, company.sum(1))
+    stands_by += _STILL * still + _FAINT * faint
+
+    # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
+    numbered = 1 / np.exp(segments["numbers"]).sum(1)
+    odd_kit = 1.0 if practice else _ODD_KIT * (1 + 30 * numbered**2) * (1.0 if sport.odd_kit_role else 0.1)
+    if sport.odd_kit_role == "goalkeeper" and not practice:
+        odd_kit = odd_kit * np.exp(_CENTRAL * (0.5 - central))
+    plays = wears[:, :2] + (wears[:, 2] * odd_kit)[:, None] * sides
+    evidence = np.column_stack([plays, (wears[:, 2] + _IN_KIT * (1 - wears[:, 2])) * np.exp(stands_by)])
+    evidence[(declared >= REFEREE) | segments["off_field"], :2] *= _NEVER
+    evidence[np.isin(declared, (PLAYER, GOALKEEPER)) & ~segments["off_field"], 2] *= _NEVER
+    return normalised(evidence)
+
+
+def _places(segments: Table, conflicts: Conflicts, company: Floats) -> tuple[Floats, Floats]:
+    """The chance of each team for someone in neither kit, whose own side stands nearer on the whole.
+
+    Also how much they are in the midst of the players, from 0 to 1: a referee is, and a goalkeeper is not.
+    """
+    count, one = len(segments), conflicts.one
+    offsets = segments["middle"][conflicts.other] - segments["middle"][one]
+    distances, totals = np.linalg.norm(offsets, axis=1), sums(company, one, count)
+    to_teams = sums(company * distances[:, None], one, count) / totals.clip(1e-9)
+    known = totals.min(1) > np.maximum(seconds_of(segments), 0.1)
+    sides = 0.1 + 0.8 * softmax(-8 * to_teams / to_teams.mean(1, keepdims=True).clip(1e-9))
+    aside = np.abs(means(np.sign(offsets[:, 0]), one, count, company.sum(1)))
+    return np.where(known[:, None], sides, 0.5), np.where(known, 1 - aside**4, 0.5)
+
+
+def _off_the_ground(segments: Table, conflicts: Conflicts, company: Floats) -> Floats:
+    """From 0 to 1: how unlike the ground under the players on screen is that under each segment."""
+    unlike = np.linalg.norm(
+        (segments["ground"][conflicts.one] - segments["ground"][conflicts.other]) * [0.6, 1, 1], axis=1
+    )
+    known = np.isfinite(unlike)
+    one, company, count = conflicts.one[known], company[known], len(segments)
+    shared = means(np.exp(-((unlike[known] / 12) ** 2)), one, count, company)
+    witnesses = sums(company, one, count) / (seconds_of(segments) + 0.05)
+    return np.exp(-shared / 0.1) * witnesses / (witnesses + 2)

@@ -1,0 +1,71 @@
+"""One chunk of evidence: a pure function of the frames, the models and the settings."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from playerid.arrays import Floats
+from playerid.clock import Passage
+from playerid.evidence import TRACKED, Evidence
+from playerid.observe.models import Models
+from playerid.observe.observer import Observer
+from playerid.observe.scout import Scout
+from playerid.observe.thumbnails import Thumbnails
+from playerid.threads import ahead
+from playerid.track.smoother import bend_over_gaps
+from playerid.track.tracker import CONFIRMED_HITS
+from playerid.video.frames import Frame
+
+CHUNK_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Span:
+    """A chunk's seconds. One that `joins` the chunk before begins with that one's last frame."""
+
+    start: float
+    end: float
+    joins: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.start:012.6f}-{self.end:012.6f}{'-joins' * self.joins}"
+
+
+def spans(passages: Iterable[Passage], times: Floats | None) -> Iterator[Span]:
+    """Borders are fixed, whatever the number of workers. Without the frames' `times` there may be no last one."""
+    for start, end in passages:
+        own = None if times is None else times[(times >= start) & (times < end)]
+        numbers = count(int(start // CHUNK_SECONDS)) if own is None else np.unique(own // CHUNK_SECONDS).tolist()
+        for place, number in enumerate(numbers):
+            if number * CHUNK_SECONDS >= end:
+                break
+            yield Span(max(start, number * CHUNK_SECONDS), min(end, (number + 1) * CHUNK_SECONDS), place > 0)
+
+
+def observe_chunk(frames: Iterable[Frame], models: Models) -> Evidence | None:
+    """It starts cold; None if there are no frames. Decoding, finding and reading run side by side."""
+    scout, observer = Scout(models.find, models.every_frame), Observer(models.reader, models.figures, models.read_all)
+    parts, thumbnails = [], Thumbnails()
+    with closing(ahead(frames, 8)) as decoded, closing(ahead(scout.sightings(decoded), 3)) as sightings:
+        for sighting in sightings:
+            parts.append(observer.observe(sighting))
+            thumbnails.add(sighting.frame.image, parts[-1], observer.covered)
+    if not parts:
+        return None
+    thumbs, jpegs = thumbnails.tables()
+    evidence = _without_flickers(replace(Evidence.joined(parts), thumbs=thumbs, jpegs=jpegs), len(parts))
+    bend_over_gaps(evidence)
+    return evidence
+
+
+def _without_flickers(evidence: Evidence, samples: int) -> Evidence:
+    """Drops tracks too short to be a person, unless the chunk's end cut them short."""
+    boxes = evidence.boxes
+    ids, hits = np.unique(boxes["track"], return_counts=True)
+    at_border = boxes["track"][np.isin(boxes["frame"], evidence.frames["frame"][[0, -1]]) & (boxes["score"] > 0.5)]
+    kept = np.union1d(ids[hits >= min(CONFIRMED_HITS, samples)], at_border)
+    return evidence.only({name: np.isin(getattr(evidence, name)["track"], kept) for name in TRACKED})

@@ -1,0 +1,105 @@
+"""How the figure network learns: roles from labelled people, traits from several pictures of one player."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch.nn import functional
+
+from playerid.arrays import Floats, Image
+from playerid.boxes import sizes
+from playerid.jersey.views import whole
+from playerid.networks.figure import FigureNet
+from playerid.people import ROLES
+from playerid.pictures import resized
+from playerid.track.figures import figure_view
+from playerid.train.bodies import Body
+from playerid.train.chance import log_uniform, pick
+from playerid.train.degrade import badly_lit, compressed, motion_blurred, relit
+from playerid.train.fit import Losses
+
+_ROLE_COUNTS = (18, 3, 12, 11)  # a batch's players, goalkeepers, referees and others
+_SQUADS, _SQUAD = 2, 10  # players in a squad share a match and its light, so that neither tells them apart
+_SHARPNESS = 10
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """A player's crop, and where in it the player is."""
+
+    image: Image
+    mask: Image
+
+
+@dataclass(frozen=True)
+class FigureLessons:
+    """`roles[role]` holds that role's bodies, a list for each source; `matches` each player's portraits."""
+
+    net: FigureNet
+    roles: Sequence[Sequence[Sequence[Body]]]
+    matches: Sequence[Sequence[Sequence[Portrait]]]
+
+    def __call__(self, rng: np.random.Generator, _: float) -> Losses:
+        roles = np.repeat(np.arange(len(ROLES)), _ROLE_COUNTS)
+        views = np.concatenate([self.role_views(rng, roles), *(self._squad(rng) for _ in range(_SQUADS))])
+        out = self.net(torch.from_numpy(views))
+        first, second = functional.normalize(out[len(roles) :, len(ROLES) :]).view(_SQUADS, _SQUAD, 2, -1).unbind(2)
+        alike, own = _SHARPNESS * first @ second.transpose(1, 2), torch.arange(_SQUAD).repeat(_SQUADS, 1)
+        role_logits = out[: len(roles), : len(ROLES)]
+        return {
+            "role": functional.cross_entropy(role_logits, torch.from_numpy(roles), label_smoothing=0.02),
+            "traits": (functional.cross_entropy(alike, own) + functional.cross_entropy(alike.transpose(1, 2), own)) / 3,
+        }
+
+    def role_views(self, rng: np.random.Generator, roles: Sequence[int] | Floats) -> Image:
+        views = []
+        for role in roles:
+            # Between even shares for the sources and for the people, so that no sport stands for a role.
+            weights = np.sqrt([len(source) for source in self.roles[role]])
+            body = pick(rng, self.roles[role][rng.choice(len(weights), p=weights / weights.sum())])
+            assert body.person is not None
+            view = relit(_filmed(body.image, body.person, rng), rng, swap_colours=0.3)
+            views.append(badly_lit(view, rng) if rng.random() < 0.15 else view)
+        return np.stack(views)
+
+    def _squad(self, rng: np.random.Generator) -> Image:
+        """Two views of each player. Some are another of the squad in other boots and headgear."""
+        match, views = pick(rng, self.matches), []
+        players = [match[index] for index in rng.choice(len(match), _SQUAD, replace=False)]
+        for place in range(_SQUAD):
+            twin = place % 3 == 2
+            portraits = players[place - twin]
+            boots, cap = (rng.integers(0, 256, 3) if rng.random() < odds else None for odds in (max(twin, 0.4), 0.15))
+            for index in rng.choice(len(portraits), 2, replace=False):
+                image = _dyed(_dyed(portraits[index], boots, 0.9, 1.0), cap, 0.0, 0.09).image
+                light = rng.uniform(0.8, 1.15) * rng.uniform(0.95, 1.05, 3)
+                views.append(cv2.transform(_filmed(image, whole(image), rng), np.diag(light)))
+        return relit(np.vstack(views), rng, swap_colours=0.2).reshape(len(views), *views[0].shape)
+
+
+def _dyed(portrait: Portrait, colour: Floats | None, top: float, bottom: float) -> Portrait:
+    """Between two shares of its height."""
+    if colour is None:
+        return portrait
+    image = portrait.image.copy()
+    band = slice(round(top * len(image)), round(bottom * len(image)))
+    inside = portrait.mask[band] > 0
+    image[band][inside] = 0.3 * image[band][inside] + 0.7 * colour
+    return Portrait(image, portrait.mask)
+
+
+def _filmed(image: Image, box: Floats, rng: np.random.Generator) -> Image:
+    """The view of someone small, soft and loosely boxed; at times cut off by the picture's edge."""
+    box = box + np.tile(sizes(box), 2) * rng.normal(0, [0.07, 0.025, 0.07, 0.025])
+    if rng.random() < 0.12:
+        box[3] -= sizes(box)[1] * rng.uniform(0.1, 0.45)
+    scale = min(1.0, log_uniform(rng, 36, 170) / sizes(box).max())
+    image = resized(image, image.shape[1] * scale, image.shape[0] * scale)
+    if rng.random() < 0.25:
+        image = motion_blurred(image, rng, rng.uniform(1, 1.5 + len(image) / 35))
+    if rng.random() < 0.7:
+        image = compressed(image, int(rng.integers(40, 95)))
+    view = figure_view(image, box * scale)
+    return cv2.flip(view, 1) if rng.random() < 0.5 else view
