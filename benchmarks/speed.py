@@ -1,88 +1,119 @@
-"""Times playerid on the labelled 720p clips, and the peer's whole stack on OpenVINO in the same run.
+"""Times playerid on real footage looped to a minute or more, and the peer in the same run.
 
-playerid's time is the whole process, from start to exit. The peer's leaves its start-up and model loading out.
-The peer needs ultralytics, trackers, rapidocr and onnxruntime.
+playerid's time is the whole process, from start to exit, with default settings. The peer's leaves its start-up and
+model loading out; it needs ultralytics and trackers, and for its whole stack rapidocr and onnxruntime.
 """
 
 import argparse
-import json
-import os
-import subprocess
+import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 import playerid
-from benchmarks.common import PLAYERID, SHARED, clips, output_of, print_table
+from benchmarks.common import CLIPS, PLAYERID, SHARED, clips, measured, output_of, peer_model, print_table, timed
+from benchmarks.footage import looped
 from playerid.video.reader import Video
 
-
-def measured(*command: str | Path) -> tuple[float, float]:
-    """Seconds, and peak resident megabytes. A small go-between starts it, since a child inherits its parent's peak."""
-    go_between = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    seconds, peak = map(float, output_of(sys.executable, "-c", go_between, *command).split())
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+WIDE = CLIPS / "soccer-bre-ars" / "clip.mp4"
+# The most players in the widest shot; a hall with a crowd; and a clip that nothing was tuned on.
+FOOTAGE = {
+    "soccer-rma-sev": CLIPS / "soccer-rma-sev" / "clip.mp4",
+    "basketball-sas-okc": CLIPS / "basketball-sas-okc" / "clip.mp4",
+    "football-ou-tenn": SHARED / "data" / "unlabelled" / "football-ou-tenn.mp4",
+}
 
 
-def peer_model(scratch: Path) -> Path:
-    weights = output_of("bash", SHARED / "bench" / "yolo-test-weights", scratch).strip()
-    export = f"from ultralytics import YOLO; YOLO({weights!r}).export(format='openvino', dynamic=True)"
-    offline = {"YOLO_OFFLINE": "1", "YOLO_AUTOINSTALL": "0", "OPENVINO_TELEMETRY_OPTOUT": "1"}
-    subprocess.run([sys.executable, "-c", export], check=True, capture_output=True, env=os.environ | offline)
-    return scratch / "yolo11n-pose_openvino_model"
+def run(video: Path, *options: str) -> tuple[float, float]:
+    shutil.rmtree(video.with_name("out"), ignore_errors=True)
+    return measured(*PLAYERID, "run", video, "--out", video.with_name("out"), "--quiet", *options)
 
 
-def live_milliseconds(video: Video) -> list[float]:
-    identifier, times = playerid.Identifier(fps=video.fps), []
-    for frame in video.frames():
-        image, start = frame.image, time.perf_counter()
-        identifier.update(image)
-        times.append(1000 * (time.perf_counter() - start))
-    return times
+def decoding(video: Path) -> float:
+    seconds, frames = timed(lambda: sum(1 for _ in Video(video).frames()))
+    return frames / seconds
 
 
-def rows(scratch: Path, peer: Path | None) -> Iterator[list[str]]:
-    totals, peaks, latencies = np.zeros(5), list[float](), list[float]()
+def peer(video: Path, model: Path, *options: str) -> float:
+    script = SHARED / "bench" / "peer.py"
+    return float(output_of(sys.executable, script, video, model.parent, "--weights", model, *options).split()[-2])
 
-    def row(name: str, counts: "np.typing.NDArray[np.float64]", peak: float, live: list[float]) -> list[str]:
-        frames, tables, drawn, library, rival = counts
-        beside = [f"{frames / rival:.1f}", f"{rival / tables:.1f}x"] if peer else ["", ""]
-        ours = [f"{frames / seconds:.1f}" for seconds in (tables, drawn, library)]
-        return [name, *ours, "{:.0f} / {:.0f}".format(*np.percentile(live, [50, 95])), f"{peak:.0f}", *beside]
 
+def beside_the_peer(video: Path) -> Iterator[list[object]]:
+    model = peer_model(video.parent)
+    for name, clip in FOOTAGE.items():
+        frames = looped(clip, video, 60)
+        (tables, peak), drawn, library = (
+            run(video, "--no-video"),
+            run(video)[0],
+            timed(lambda: playerid.identify(video))[0],
+        )
+        rival = peer(video, model, "--track-only", "--size", "640")
+        rates = (frames / tables, frames / drawn, frames / library, decoding(video), rival)
+        yield [name, *(f"{rate:.1f}" for rate in rates), *(f"{rate / rival:.1f}x" for rate in rates[:2]), round(peak)]
+    stack = peer(CLIPS / "football-usf-umd" / "clip.mp4", model)
+    yield ["football-usf-umd: the peer's whole stack", "", "", "", "", f"{stack:.1f}", "", "", ""]
+
+
+def live(_: Path) -> Iterator[list[object]]:
+    every: list[float] = []
     for clip in clips():
-        video, out = clip / "clip.mp4", scratch / clip.name
-        tables, peak = measured(*PLAYERID, "run", video, "--out", out / "tables", "--no-video", "--quiet")
-        drawn, _ = measured(*PLAYERID, "run", video, "--out", out / "drawn", "--quiet")
-        frames = json.loads((out / "tables" / "run.json").read_text())["videos"][0]["frames"]
-        live, start = live_milliseconds(Video(video)), time.perf_counter()
-        playerid.identify(video)
-        library, rival = time.perf_counter() - start, 0.0
-        if peer:
-            said = output_of(sys.executable, SHARED / "bench" / "peer.py", video, out / "peer", "--weights", peer)
-            rival = frames / float(said.split()[-2])
-        counts = np.array([frames, tables, drawn, library, rival])
-        totals, peaks, latencies = totals + counts, [*peaks, peak], latencies + live
-        yield row(clip.name, counts, peak, live)
-    yield row("all", totals, max(peaks), latencies)
+        video = Video(clip / "clip.mp4")
+        identifier = playerid.Identifier(clip / "roster.csv", fps=video.fps)
+        images = (frame.image for frame in video.frames(threads=1))
+        times = [1000 * timed(lambda: identifier.update(image))[0] for image in images]  # noqa: B023
+        every += times
+        yield [clip.name, *(f"{value:.1f}" for value in (np.mean(times), *np.percentile(times, [95, 99])))]
+    yield ["all", *(f"{value:.1f}" for value in (np.mean(every), *np.percentile(every, [95, 99])))]
+
+
+def formats(video: Path) -> Iterator[list[object]]:
+    for height, repeat, seconds in ((1080, 1, 60), (2160, 1, 30), (720, 2, 60)):
+        frames = looped(WIDE, video, seconds, height, repeat)
+        took, peak = run(video, "--no-video")
+        yield [f"{height}p{Video(video).fps:.0f}", f"{frames / took:.1f}", f"{decoding(video):.1f}", round(peak)]
+
+
+def lengths(video: Path) -> Iterator[list[object]]:
+    for minutes in (9, 90):
+        frames = looped(WIDE, video, 60 * minutes)
+        took, peak = run(video, "--no-video")
+        evidence = sum(file.stat().st_size for file in video.with_name("out").rglob("*.npz"))
+        yield [minutes, f"{frames / took:.1f}", round(peak), round(evidence / 1e6)]
+
+
+def start_up(_: Path) -> Iterator[list[object]]:
+    for name, command in {
+        "import playerid": [sys.executable, "-c", "import playerid"],
+        "playerid --help": [*PLAYERID, "--help"],
+    }.items():
+        yield [f"`{name}`", float(np.median([measured(*command)[0] for _ in range(5)]))]
+
+
+PARTS = {
+    "peer": (
+        beside_the_peer,
+        ["fps", "`--no-video`", "`run`", "`identify`", "decoding", "peer", "`--no-video`", "`run`", "MB"],
+    ),
+    "live": (live, ["`update`, ms", "mean", "95%", "99%"]),
+    "formats": (formats, ["video", "`--no-video` fps", "decoding fps", "peak MB"]),
+    "start": (start_up, ["command", "seconds"]),
+    "lengths": (lengths, ["minutes", "`--no-video` fps", "peak MB", "evidence MB"]),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--keep", type=Path, help="a folder in which the last video and its result stay")
     args = parser.parse_args()
-    header = ["clip", "`run --no-video` fps", "`run` fps", "`identify` fps", "`update` ms, median / 95%", "peak MB"]
-    with tempfile.TemporaryDirectory() as folder:
-        peer = None if args.no_peer else peer_model(Path(folder))
-        print_table([*header, "peer fps", "`--no-video` against peer"], rows(Path(folder), peer))
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := args.keep or Path(scratch)).mkdir(exist_ok=True)
+        for part in args.only:
+            print_table(PARTS[part][1], PARTS[part][0](folder / "looped.mp4"))
 
 
 if __name__ == "__main__":

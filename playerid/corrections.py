@@ -74,7 +74,7 @@ def load_corrections(source: StrPath | Iterable[Correction]) -> tuple[Correction
 
 
 def _correction(row: Row) -> Correction:
-    video, frame, x, y, *who = (from_text(row.cells[column]) for column in COLUMNS)
+    video, frame, x, y, role, team, number, name = (from_text(row.cells[column]) for column in COLUMNS)
     if row.surplus > 0:
         raise InputError(f"{row.place}: more cells than the header has; put quotes around a cell with a comma in it")
     try:
@@ -84,7 +84,7 @@ def _correction(row: Row) -> Correction:
         whole = False
     if not whole:
         raise InputError(f"{row.place}: the frame must be a whole number, and x and y pixels")
-    return Correction(video.strip(), int(at), across, down, *who, place=row.place, notes=row.extra)
+    return Correction(video.strip(), int(at), across, down, role, team, number, name, row.place, row.extra)
 
 
 def write_corrections(corrections: Sequence[Correction], path: Path) -> None:

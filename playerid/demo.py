@@ -18,7 +18,7 @@ def write_sample(folder: Path) -> tuple[Path, Path]:
         raise InputError(f"{folder}: already holds the result of another video ({recorded[0]}); choose another folder")
     store.prepare((), (), overwrite=bool(recorded))
     match = RenderedMatch(SEED)
-    for path, write in ((video, match.write_video), (roster, match.write_roster)):
-        with replacing(path) as partial:
-            write(partial)
+    with replacing(video) as partial_video, replacing(roster) as partial_roster:
+        match.write_video(partial_video)
+        match.write_roster(partial_roster)
     return video, roster

@@ -13,7 +13,7 @@ from playerid.numbers import NUMBERS
 from playerid.people import ROLES
 
 Table: TypeAlias = NDArray[Any]
-TRAITS = 64
+TRAITS = 64  # of each kind: those that the figure network learned, and the colours of head, arms, legs and feet
 
 # `camera` takes the shot's first frame to this one.
 FRAME = np.dtype([("frame", "<i4"), ("time", "<f8"), ("shot", "<i4"), ("camera", "<f8", 3)])
@@ -24,7 +24,7 @@ _ROLES, _COVERED = ("roles", "<f2", len(ROLES)), ("covered", "<f2")
 BOX = np.dtype([*_KEY, ("xyxy", "<f4", 4), ("score", "<f2"), _ROLES, ("doubt", "<f2"), ("bend", "<f2", (2, 2))])
 LOOK = np.dtype([*_KEY, _COVERED, ("kit", "u1", 128), ("colour", "u1", 3)])
 # `ground` is the colour underfoot in CIELAB, or NaN where the picture ends there.
-FIGURE = np.dtype([*_KEY, _COVERED, _ROLES, ("traits", "<f2", TRAITS), ("ground", "<f2", 3)])
+FIGURE = np.dtype([*_KEY, _COVERED, _ROLES, ("traits", "i1", (2, TRAITS)), ("ground", "<f2", 3)])
 READ = np.dtype([*_KEY, _COVERED, ("legible", "<f2"), ("surprise", "u1", len(NUMBERS))])
 # The JPEG files of the thumbnails lie end to end in a table of their own; `length` is each one's bytes.
 THUMB = np.dtype([*_KEY, ("merit", "<f2"), ("length", "<i4")])

@@ -47,6 +47,10 @@ class Label:
     person: str
     who: Identity
 
+    @property
+    def plays(self) -> bool:
+        return self.who.role in PLAYING
+
 
 def read_labels(path: Path, videos: Sequence[str]) -> dict[tuple[int, int], list[Label]]:
     """By video and frame."""
@@ -80,7 +84,7 @@ def paired(result: "Result", labels: dict[tuple[int, int], list[Label]]) -> list
         overlap = iou(np.array([label.box for label in own]), rows["xyxy"].astype(float).round(1))
         overlap[overlap < _LEAST_OVERLAP] = 0
         matches = zip(*linear_sum_assignment(overlap, maximize=True), strict=True)
-        found = {label: int(rows["who"][row]) for label, row in matches if overlap[label, row]}
+        found = {int(label): int(rows["who"][row]) for label, row in matches if overlap[label, row]}
         pairs += [(label, found.get(place)) for place, label in enumerate(own)]
     return pairs
 
@@ -137,7 +141,7 @@ def track_scores(
     true_ids, own_ids, frames = dict[str, int](), dict[Any, int](), []
     for key, own in labels.items():
         players, (boxes, ids) = (
-            [one for one in own if one.who.role in PLAYING],
+            [one for one in own if one.plays],
             reported.get(key, (np.zeros((0, 4)), [])),
         )
         frames.append(

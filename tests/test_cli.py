@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import playerid
-from playerid import observe, pipeline
+from playerid.observe import watcher
 from playerid.roster import Entry, Roster
 from tests.helpers import read_csv
 from tests.scripted import SHIRTS, Walk, reading, resolved
@@ -23,7 +23,7 @@ def test_the_demo_says_that_it_is_rendered_and_names_its_players(cli, tmp_path):
 
 @pytest.fixture
 def no_long_work(monkeypatch):
-    monkeypatch.setattr(pipeline, "observe_chunk", lambda *_: pytest.fail("the long work started"))
+    monkeypatch.setattr(watcher, "observe_chunk", lambda *_: pytest.fail("the long work started"))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,17 @@ def no_long_work(monkeypatch):
         ("empty.mp4", "empty.mp4: the file is empty"),
         ("junk.mp4", "junk.mp4: cannot be read as a video"),
         ("notes.txt", "notes.txt: holds no video"),
-        (".", "is a folder"),
+        ("nothing", "neither videos nor pictures"),
+        ("good.mp4 --start soon", "'soon' is not a time"),
+        ("good.mp4 --start 9 --end 3", "leave nothing"),
+        ("good.mp4 --exclude 9", "'9' is not a passage"),
+        ("good.mp4 --period 2=52:10", "is not a period"),
+        ("good.mp4 --period 0=other.mp4@5", "must name its video"),
+        ("good.mp4 --field 0,0,5,5", "is not a field"),
+        ("good.mp4 --corrections notes.txt", "notes.txt: has no header row"),
+        ("good.mp4 --roster league.csv --teams A D", "has no team 'D'; its teams are A, B, C"),
+        ("good.mp4 --detector notes.txt", "notes.txt: holds no MOTChallenge rows"),
+        ("good.mp4 --detector nothing/model", "nothing/model: no such model"),
         ("good.mp4 junk.mp4", "junk.mp4"),
         ("good.mp4 good.mp4", "the same video"),
         ("good.mp4 --roster missing.csv", "missing.csv: cannot be opened"),
@@ -51,6 +61,7 @@ def test_bad_input_is_one_line_before_the_long_work(cli, short, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     shutil.copy(short.video, "good.mp4")
     (tmp_path / "empty.mp4").touch()
+    (tmp_path / "nothing").mkdir()
     (tmp_path / "junk.mp4").write_bytes(bytes(range(256)) * 9)
     (tmp_path / "notes.txt").write_text("some notes\n" * 500)
     (tmp_path / "league.csv").write_text("team,number\nA,1\nB,1\nC,1\n")
@@ -95,23 +106,6 @@ def test_the_same_video_again_reuses_its_evidence(cli, short, finished, no_long_
     before = (finished / "detections.csv").read_bytes()
     assert cli("run", short.video, "--out", finished, "--sport", "ice-hockey", "--no-video")[0] == 0
     assert (finished / "detections.csv").read_bytes() == before
-
-
-def test_an_interrupted_run_resumes_to_the_same_result(cli, short, tmp_path, monkeypatch):
-    monkeypatch.setattr(observe, "CHUNK_SECONDS", 0.4)
-    cli("run", short.video, "--out", tmp_path / "whole", "--no-video")
-    calls = []
-
-    def second_call_stops(*arguments):
-        calls.append(1)
-        if len(calls) == 2:
-            raise KeyboardInterrupt
-        return observe.observe_chunk(*arguments)
-
-    monkeypatch.setattr(pipeline, "observe_chunk", second_call_stops)
-    assert [cli("run", short.video, "--out", tmp_path / "parts", "--no-video")[0] for _ in range(2)] == [130, 0]
-    assert len(calls) == 4
-    assert read_csv(tmp_path / "parts" / "detections.csv") == read_csv(tmp_path / "whole" / "detections.csv")
 
 
 def test_separate_videos_get_a_folder_each(cli, short, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from playerid import InputError, load_roster
 from playerid.identity import passage
 from playerid.identity.vote import number_evidence
 from playerid.numbers import INDEX, NUMBERS
@@ -43,7 +44,7 @@ def test_frames_of_one_moment_are_one_witness():
 
 
 def test_a_lone_digit_supports_the_numbers_that_contain_it():
-    evidence = number_evidence(reads_table(reading("7", range(0, 30, 5))))
+    evidence = number_evidence(reads_table(reading("7", range(0, 30, 5))))[0]
     assert min(evidence[INDEX["17"]], evidence[INDEX["27"]]) > evidence[INDEX["18"]] + 2
 
 
@@ -111,7 +112,7 @@ def test_one_teams_roster_names_that_team_alone():
 
 def test_a_third_kit_is_a_goalkeeper_only_where_the_sport_has_one():
     crowd = [Walk(kit, ALL, x + 100 * i) for kit, x in (("red", 1500), ("white", 3100)) for i in range(4)]
-    odd = [Walk("yellow", ALL, 100, reads=reading("1", range(30))), Walk("black", ALL, 2500, referee=0.9)]
+    odd = [Walk("yellow", ALL, 100, reads=reading("1", range(30))), Walk("black", ALL, 2500, looks_like="referee")]
     walks, roster = [*odd, RED, WHITE, *crowd], roster_of(Owls="5 13", Foxes="1 4")
     soccer = resolved(walks, roster=roster, sport="soccer")
     assert [who(soccer, 0, 0)[key] for key in ("role", "name")] == ["goalkeeper", "Foxes 1"]
@@ -170,6 +171,114 @@ def test_nobody_is_in_two_places_across_the_passages_of_a_long_match(walks):
 
 def test_a_pause_in_the_recording_is_not_time_on_screen():
     video = scripted_video([RED, WHITE])
-    for rows in vars(video.evidence).values():
+    for _, rows in video.evidence.tables[:-1]:
         rows["time"] += 3600 * (rows["frame"] >= 50)
     assert [player.seconds_on_screen for player in resolved(video).players] == pytest.approx([10, 10])
+
+
+def test_a_track_is_split_where_its_kit_or_its_number_changes():
+    recoloured = Walk("red", ALL, 100, reads=reading("9", range(20)), changes=(50, "white"))
+    renumbered = Walk("red", ALL, 900, reads=reading("23", range(20)) | reading("18", range(80, 100)))
+    result = resolved([recoloured, renumbered, RED, WHITE])
+    assert [(who(result, 0, frame)["team"], who(result, 0, frame)["number"]) for frame in (45, 55)] == [
+        ("red", "9"),
+        ("white", ""),
+    ]
+    assert [who(result, 1, frame)["number"] for frame in (30, 70)] == ["23", "18"]
+
+
+def test_reads_taken_while_boxes_overlap_count_for_less():
+    clear, covered = (reads_table(reading(("8", 0.8), range(0, 20, 5))) for _ in range(2))
+    covered["covered"] = 0.9
+    assert np.ptp(number_evidence(covered)) < 0.4 * np.ptp(number_evidence(clear))
+
+
+def test_looks_learned_from_named_tracks_carry_a_name_across_a_cut():
+    numbers, shots = ["7", "9", "21", "30", "45"], [range(at, at + 40) for at in range(0, 200, 40)]
+    walks = [
+        Walk("red", frames, 300 * place, reads=reading(number, frames[:20]) if shot < 4 else {}, face=place)
+        for shot, frames in enumerate(shots)
+        for place, number in enumerate(numbers)
+    ]
+    stranger = Walk("red", shots[-1], 2500, face=99)
+    result = resolved(scripted_video([*walks[:-1], stranger, Walk("white", range(40), 3000)], cuts=[40, 80, 120, 160]))
+    assert [who(result, track, 180)["number"] for track in range(20, 25)] == [*numbers[:4], ""]
+    assert {support.via for support in result.explain(180, 20).reads} == {"appearance"}
+
+
+def test_an_explanation_gives_the_reads_and_the_runner_up():
+    reads = reading(("9", 0.9), range(0, 20, 5))
+    walks = [Walk("red", range(40), 100, 5, reads | {30: ("8", 0.6)}), Walk("red", range(45, 100), 325, 5), WHITE]
+    why = resolved(walks).explain(80, 1)
+    assert (why.identity.number, why.runner_up.number) == ("9", "8")
+    assert why.runner_up.confidence < why.best.confidence == why.identity.confidence
+    assert sorted((one.frame, one.track_id, one.number, one.via) for one in why.reads) == [
+        (frame, 0, "9", "link") for frame in reads
+    ]
+    with pytest.raises(InputError, match=r"has the tracks \[1, 2\], not 0"):
+        resolved(walks).explain(80, 0)
+
+
+def test_a_player_with_two_numbers_is_one_player_in_one_place():
+    roster = load_roster({"Foxes": {"4": "Al", "15/44": "Bo"}, "Owls": {"5": "Cy"}})
+    home, away = (Walk("red", ALL, x, reads=reading(n, range(20))) for x, n in ((100, "15"), (900, "44")))
+    result = resolved([home, away, RED, WHITE], roster=roster)
+    assert [who(result, track, 0)["name"] for track in (0, 1)].count("Bo") == 1
+    halves = [scripted_video([walk, RED, WHITE], f"{walk.x}.mp4") for walk in (home, away)]
+    assert [
+        (p.player_id, round(p.seconds_on_screen)) for p in resolved(*halves, roster=roster).players if p.name == "Bo"
+    ] == [("Foxes:15", 20)]
+
+
+def test_at_practice_every_kit_is_the_one_team():
+    walks = [
+        RED,
+        WHITE,
+        Walk("yellow", ALL, 100, reads=reading("1", range(30))),
+        replace(WHITE, x=600, reads={5: ("4", 0.9)}),
+    ]
+    result = resolved(walks, roster=roster_of(Owls="1 4 5"), sport="basketball", practice=True)
+    assert [who(result, track, 0)["name"] for track in range(4)] == ["Owls 4", "Owls 5", "Owls 1", ""]
+    with pytest.raises(InputError, match="the one that practises"):
+        resolved(walks, roster=roster_of(Owls="1", Foxes="2"), practice=True)
+
+
+def test_at_practice_the_shirts_colour_tells_two_who_share_a_number_apart():
+    roster = Roster(tuple(Entry("Owls", "4", kit, colour=SHIRTS[kit]) for kit in ("red", "white")))
+    result = resolved([RED, replace(RED, kit="white", x=100)], roster=roster, practice=True)
+    assert [who(result, track, 0)["name"] for track in (0, 1)] == ["red", "white"]
+
+
+def line_up(*rows):
+    header = ["team", "number", "name", "minute_on", "minute_off"]
+    return load_roster([header, ("Owls", 5, "Cy", "", ""), *(("Foxes", *row) for row in rows)])
+
+
+def test_only_a_declared_line_up_names_by_elimination():
+    walks = [Walk("red", ALL, 100), RED, Walk("red", ALL, 900, reads=reading("9", range(30))), WHITE]
+    assert who(resolved(walks, roster=roster_of(Foxes="4 9 12", Owls="5")), 0, 0)["number"] == ""
+    roster = line_up((4, "Al", 0, ""), (9, "Bo", 0, ""), (12, "Di", 0, ""), (20, "Ed", "", ""))
+    result = resolved(walks, roster=roster)
+    assert [who(result, 0, 0)[key] for key in ("name", "source")] == ["Di", "roster"]
+    assert who(result, 1, 50)["source"] == "inherited"
+    assert who(resolved([Walk("red", ALL, 1500), *walks], roster=roster), 0, 0)["name"] in ("", "Di")
+
+
+@pytest.mark.parametrize(("period", "name"), [("0:00=0", "Early"), ("45:00=0", "Early"), ("70:00=0", "Late")])
+def test_substitution_times_tell_who_is_on_the_field(period, name):
+    walks = [Walk("red", ALL, 100), RED, Walk("red", ALL, 900, reads=reading("9", range(30))), WHITE]
+    roster = line_up((4, "Al", 0, ""), (9, "Bo", 0, ""), (12, "Early", 0, 60), (13, "Late", 60, ""))
+    assert who(resolved(walks, roster=roster, periods=[period]), 0, 0)["name"] == name
+    assert who(resolved(walks, roster=roster), 0, 0)["name"] == ""
+    shared = line_up((4, "Al", 0, ""), (9, "Early", 0, 60), (9, "Late", 60, ""))
+    assert who(resolved(walks, roster=shared, periods=[period]), 2, 0)["name"] == name
+
+
+def test_added_time_belongs_to_its_own_period():
+    walks = [RED, Walk("red", ALL, 900, reads=reading("9", range(30))), WHITE]
+    roster = line_up((4, "Al", 0, ""), (9, "Early", 0, "45+3"), (9, "Late", 48, ""))
+    halves = [scripted_video(walks, name) for name in ("a.mp4", "b.mp4")]
+    result = resolved(*halves, roster=roster, periods=["0=a.mp4@0", "50:00=b.mp4@0"])
+    assert [who(result, 1, 0, video)["name"] for video in (0, 1)] == ["Early", "Late"]
+    with pytest.raises(InputError, match=r"must name its video, one of: a\.mp4, b\.mp4"):
+        resolved(*halves, periods=["0=0"])

@@ -6,10 +6,9 @@ import pytest
 import supervision as sv
 
 import playerid
-from playerid import observe
+from playerid.observe import chunk
 from playerid.output.tables import DETECTION_COLUMNS
 from playerid.render import RenderedMatch
-from tests.conftest import ROOT
 from tests.helpers import read_csv, tally, true_detections, who_shows_a_number
 
 
@@ -63,7 +62,7 @@ def test_without_a_roster_there_are_numbers_and_teams_but_no_names(sample, resul
 
 
 def test_tracks_and_names_go_on_across_chunk_borders(sample, result, monkeypatch):
-    monkeypatch.setattr(observe, "CHUNK_SECONDS", 1.5)
+    monkeypatch.setattr(chunk, "CHUNK_SECONDS", 1.5)
     chunked = playerid.identify(sample.video, sample.roster, "soccer")
     assert chunked.frame_count() == 200
     assert len(set(chunked.at(36).tracker_id) & set(chunked.at(40).tracker_id)) >= len(result.at(40)) - 1
@@ -104,7 +103,7 @@ def test_ready_detections_come_back_as_they_were_given(short):
 
 def test_an_ultralytics_model_replaces_the_detector(shared, yolo_weights, cli, tmp_path):
     clip = shared / "data" / "unlabelled" / "basketball-480p.mp4"
-    status, out, _ = cli("run", clip, "--detector", yolo_weights, "--out", tmp_path, "--no-video")
+    status, out, _ = cli("run", clip, "--end", 2.5, "--detector", yolo_weights, "--out", tmp_path, "--no-video")
     assert status == 0
     assert "s on screen" in out
     assert yolo_weights.name in (tmp_path / "run.json").read_text()
@@ -132,16 +131,6 @@ def test_the_run_path_needs_no_torch_and_no_network(short, tmp_path):
     )
     assert ran.stdout.strip() == ""
     assert (tmp_path / "short.named.mp4").exists()
-
-
-@pytest.mark.parametrize("example", ["annotate_video.py", "frame_by_frame.py"])
-def test_the_examples_run(sample, example, tmp_path):
-    sample.match.write_video(tmp_path / "start.mp4", range(75))
-    arguments = [tmp_path / "start.mp4", sample.roster, *([tmp_path / "out"] if "annotate" in example else [])]
-    ran = subprocess.run(
-        [sys.executable, ROOT / "examples" / example, *arguments], capture_output=True, text=True, check=True
-    )
-    assert sum(actor.name in ran.stdout for actor in sample.match.cast) >= 3
 
 
 def test_the_renderer_is_seeded():

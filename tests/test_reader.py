@@ -9,9 +9,9 @@ from PIL import Image, ImageOps
 
 from playerid import NUMBERS, InputError, JerseyReader
 from playerid.jersey.evaluation import evaluate
-from playerid.picture_files import load_picture
 from playerid.jersey.labelled import labelled_crops
 from playerid.jersey.pose import torso_box
+from playerid.picture_files import load_picture
 from playerid.train.synth import Style, simple
 from tests.helpers import rendered_crops
 

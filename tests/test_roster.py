@@ -1,5 +1,10 @@
 import csv
+import datetime
+import json
+from dataclasses import replace
 
+import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,11 +40,12 @@ def loaded(tmp_path, content, name="roster.csv"):
         CLEAN.replace("team,number,name", "Club,#,Player"),
         CLEAN.replace(",7,", ",#07,").replace(",0,", ",0.0,").replace("Owls,00", "OWLS,00"),
         CLEAN + "Owls,,The Coach\nOwls,7,Zoë Fir\nteam,number,name\n",
+        "Nr.,First name,Name,Team\n7,Zoë,Fir,Owls\n00,Al,Elm,Owls\n0,Bo,Oak,Foxes\n",
         "No.,First Name,Last Name,Team\n7,Zoë,Fir,Owls\n00,Al,Elm,Owls\n0,Bo,Oak,Foxes\n",
     ],
 )
 def test_files_as_people_save_them_give_the_same_roster(tmp_path, content):
-    assert loaded(tmp_path, content).entries == ENTRIES
+    assert [replace(entry, extra=()) for entry in loaded(tmp_path, content).entries] == list(ENTRIES)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +76,9 @@ def test_a_number_beyond_the_reader_is_kept_and_reported(tmp_path):
 
 def test_home_and_away_numbers_are_both_the_players(tmp_path):
     roster = loaded(tmp_path, CLEAN + "Owls,15 / 44,Cy Ash\n")
-    assert roster.wearer("Owls", "15").name == roster.wearer("Owls", "44").name == "Cy Ash"
+    assert [(e.name, roster.id_of(e)) for n in ("15", "44") for e in roster.wearers("Owls", n)] == [
+        ("Cy Ash", "Owls:15")
+    ] * 2
 
 
 def test_a_file_without_a_team_column_names_its_team(tmp_path):
@@ -90,7 +98,7 @@ def test_the_example_rosters_load_together():
 def test_a_real_league_file_is_understood(shared):
     roster = load_roster(shared / "data" / "rosters" / "ncaa-four-teams.csv")
     assert len(roster.teams) == 4
-    assert roster.wearer("Alcorn State", "0").player_id == "3659"
+    assert roster.wearers("Alcorn State", "0")[0].player_id == "3659"
 
 
 @given(st.lists(st.text("abcÉ漢,;\"'|=", min_size=1, max_size=8), min_size=1, max_size=6), st.sampled_from(",;\t"))
@@ -111,3 +119,102 @@ def test_rosters_that_would_merge_two_teams_or_two_players_are_refused(tmp_path)
         load_roster(sorted(tmp_path.glob("*/roster.csv")))
     with pytest.raises(InputError, match="'1' is given to both Owls 7 and Foxes 9"):
         loaded(tmp_path, "team,number,name,player_id\nOwls,7,Al,1\nFoxes,9,Bo,1\n")
+
+
+RECORDS = [{"team": entry.team, "number": entry.number, "name": entry.name} for entry in ENTRIES]
+SHAPES = [
+    RECORDS,
+    [list(record.values()) for record in RECORDS],
+    [["Name", "#", "Club"], *([*record.values()][::-1] for record in RECORDS)],
+    {"Owls": {"7": "Zoë Fir", "00": "Al Elm"}, "Foxes": {0: "Bo Oak"}},
+    {"Owls": [(7, "Zoë Fir"), ("00", "Al Elm")], "Foxes": [{"No.": 0.0, "Player": "Bo Oak"}]},
+    {
+        "teams": [
+            {"name": "Owls", "players": {"7": "Zoë Fir", "00": "Al Elm"}},
+            {"team": "Foxes", "roster": RECORDS[2:]},
+        ]
+    },
+    {key: [record[key] for record in RECORDS] for key in RECORDS[0]},
+    pd.DataFrame(RECORDS).to_dict(),
+]
+
+
+@pytest.mark.parametrize("data", SHAPES)
+def test_lists_dicts_and_json_give_the_same_roster(tmp_path, data):
+    assert load_roster(data).entries == loaded(tmp_path, json.dumps(data), "a.JSON").entries == ENTRIES
+
+
+def test_a_dataframe_with_gaps_keeps_its_ids_and_other_columns():
+    frame = pd.DataFrame(
+        {"Jersey": [7, None], "Name": ["Al", "Coach"], "player_id": [31, None], "Foot": ["left", None]}
+    )
+    for source in (frame, frame.convert_dtypes(), frame.set_index("Jersey")):
+        assert load_roster(source).entries == (Entry("team", "7", "Al", "31", extra=(("Foot", "left"),)),)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("{", "not valid JSON"),
+        ('{"7": "Al", "7": "Bo"}', "'7' stands twice"),
+        ("[]", "no players"),
+        ('[{"a": 1}]', "no keys"),
+    ],
+)
+def test_broken_json_is_refused(tmp_path, content, cause):
+    with pytest.raises(InputError, match=f"a.json.*{cause}"):
+        loaded(tmp_path, content, "a.json")
+
+
+def test_a_workbook_with_a_tab_a_team(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes: bring bibs"])
+    for team, rows in (("Owls", [(7, "Zoë Fir"), (0, "Al Elm"), (None, "The Coach")]), ("Foxes", [(0.0, "Bo Oak")])):
+        tab = book.create_sheet(team)
+        for row in ([f"{team}, season 3"], [], ["No.", "Player"], *rows):
+            tab.append(row)
+    book["Owls"]["A5"].number_format = "00"
+    book.save(tmp_path / "squads.xlsx")
+    assert load_roster(tmp_path / "squads.xlsx").entries == ENTRIES
+    book["Foxes"].append([datetime.datetime(2026, 4, 22), "Di Ash"])
+    book.save(tmp_path / "squads.xlsx")
+    with pytest.raises(InputError, match=r"Foxes, row 5: .* into a date"):
+        load_roster(tmp_path / "squads.xlsx")
+    with pytest.raises(InputError, match="cannot be read as a workbook"):
+        loaded(tmp_path, CLEAN, "text.xlsx")
+
+
+def test_a_released_players_number_goes_to_the_active_one(tmp_path):
+    rows = [
+        "AAA,7,CUT,Al,1,1",
+        "AAA,7,ACT,Bo,2,1",
+        "AAA,7,ACT,Bo,2,2",
+        "AAA,8,CUT,Cy,3,1",
+        "BBB,9,ACT,Cy,3,2",
+        "CCC,x,ACT,Di,4,1",
+    ]
+    (tmp_path / "league.csv").write_text("team,jersey_number,status,full_name,gsis_id,week\n" + "\n".join(rows))
+    roster = load_roster(tmp_path / "league.csv", teams=["aaa", "BBB"])
+    assert [(entry.team, entry.number, entry.player_id) for entry in roster.entries] == [
+        ("AAA", "7", "2"),
+        ("BBB", "9", "3"),
+    ]
+
+
+def test_real_nflverse_and_statsbomb_files_are_understood_and_print_as_themselves(cli, shared, tmp_path):
+    folder = shared / "data" / "rosters"
+    football, soccer = (load_roster(folder / name) for name in ("nflverse-kc-phi.csv", "statsbomb-lineup.json"))
+    assert [entry.player_id for entry in football.wearers("PHI", "55")] == ["00-0027865"]
+    assert [
+        sum(bool(e.spells) and e.spells[0][0] == (0, 0) for e in soccer.entries if e.team == t) for t in soccer.teams
+    ] == [11, 11]
+    assert soccer.wearers("Italy", "16")[0].spells == (((73 * 60 + 10, 0), None),)
+    for file in folder.iterdir():
+        assert loaded(tmp_path, cli("roster", file)[1]) == load_roster(file)
+
+
+def test_a_statsbomb_time_past_its_periods_end_is_added_time():
+    spell = {"position": "Goalkeeper", "from": "00:00", "to": "46:30", "from_period": 1, "to_period": 1}
+    player = {"player_id": 1, "player_name": "Al Elm", "jersey_number": 1, "positions": [spell]}
+    (entry,) = load_roster([{"team_name": "Owls", "lineup": [player]}]).entries
+    assert (entry.team, entry.spells) == ("Owls", (((0, 0), (2700, 90)),))

@@ -7,6 +7,7 @@ from playerid.render import RenderedMatch
 from playerid.track.camera import Glance, camera_move
 from playerid.track.kit import Looks
 from playerid.track.shots import ShotWatch
+from playerid.track.smoother import bend
 from playerid.track.tracker import Tracker
 
 NO_BOXES = np.zeros((0, 4))
@@ -14,7 +15,7 @@ NO_BOXES = np.zeros((0, 4))
 
 def step(tracker, time, lefts, kits, camera=STILL, score=0.9):
     boxes = np.array(lefts, float)[:, None] * [1, 0, 1, 0] + [0, 100, 40, 200]
-    people = People(boxes, np.full(len(boxes), score), np.zeros(len(boxes)))
+    people = People(boxes, np.full(len(boxes), score), np.zeros((len(boxes), 4)))
     return tracker.update(people, Looks(np.eye(2)[kits], np.zeros((len(boxes), 3)), np.zeros(len(boxes))), time, camera)
 
 
@@ -75,3 +76,14 @@ def test_a_dissolve_ends_a_shot():
     shares = ((np.arange(40) - 15) / 10).clip(0, 1)
     (cut,) = cuts_in([(first * (1 - share) + second * share).astype(np.uint8) for share in shares])
     assert 15 < cut <= 25
+
+
+def test_the_smoother_bends_a_hidden_player_along_their_turn():
+    times = np.array([0, 0.1, 0.2, 0.3, 1.2, 1.3, 1.4, 1.5])
+
+    def way(time):
+        return np.column_stack([200 * time, 100 * (time - 0.75) ** 2])
+
+    true = way(np.array([0.6, 0.9])) - np.linspace(*way(times[3:5]), 4)[1:3]
+    found = bend(times, np.hstack([way(times), way(times) + np.array([40, 100])]), 3)
+    assert np.linalg.norm(found - true) < 0.6 * np.linalg.norm(true)

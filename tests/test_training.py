@@ -1,15 +1,19 @@
 import re
+import shutil
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+import playerid
 from playerid import JerseyReader
+from playerid.boxes import centres, sizes
 from playerid.jersey.labelled import LabelledCrop
-from playerid.jersey.views import body_view
+from playerid.jersey.views import body_view, whole
 from playerid.render import RenderedMatch
-from playerid.runtime import WEIGHTS, Network
+from playerid.runtime import WEIGHTS, Runtime
+from playerid.track.figures import figure_view
 from playerid.train.bodies import Body
 from playerid.train.curriculum import BATCH, Curriculum
 from playerid.train.scenes import SIDE, Label, Scene, SceneMaker
@@ -19,12 +23,14 @@ from tests.helpers import rendered_crops
 torch = pytest.importorskip("torch", reason="needs the extra `torch`")
 pytest.importorskip("timm", reason="needs the extra `torch`")
 
+from playerid.networks.detector import DetectorNet  # noqa: E402
+from playerid.networks.devices import load_reader, load_weights, torch_twin  # noqa: E402
+from playerid.networks.figure import FigureNet  # noqa: E402
+from playerid.networks.reader import ReaderNet  # noqa: E402
 from playerid.train import fit, tuning  # noqa: E402
 from playerid.train.detector_loss import detector_loss  # noqa: E402
-from playerid.networks.detector import DetectorNet  # noqa: E402
-from playerid.networks.devices import load_reader, load_weights  # noqa: E402
+from playerid.train.figure_lessons import FigureLessons, Portrait  # noqa: E402
 from playerid.train.reader_lessons import ReaderLessons  # noqa: E402
-from playerid.networks.reader import ReaderNet  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -43,18 +49,82 @@ def relabelled(backs, tmp_path_factory):
 
 
 def test_the_shipped_exports_match_torch(backs):
-    detector, reader = DetectorNet(), load_reader(WEIGHTS)
-    load_weights(detector, WEIGHTS / "detector.safetensors")
     bodies = np.stack([body_view(crop) for crop, _ in backs])
+    # The limits allow for 8 bits in the first two, and for the CPUs on which the runtime computes in 16.
     cases = {
-        "detector": (detector, RenderedMatch(1, size=(512, 288)).frame(0)[0][None]),
-        "locator": (reader.locator, bodies),
-        "classifier": (reader.classifier, np.ascontiguousarray(bodies[:, 8:40, 8:40])),
+        "detector": (RenderedMatch(1, size=(512, 288)).frame(0)[0][None], 0.06),
+        "figure": (np.stack([figure_view(crop, whole(crop)) for crop, _ in backs]), 0.15),
+        "locator": (bodies, 0.02),
+        "classifier": (bodies[:, 8:40, 8:40], 0.02),
     }
-    for name, (net, pictures) in cases.items():
-        expected = net(torch.from_numpy(pictures)).detach().numpy()
-        # Loose enough for the CPUs on which the runtime computes in 16 bits.
-        assert np.abs(Network(WEIGHTS / f"{name}.onnx")(pictures) - expected).mean() < 0.02 * expected.std(), name
+    for name, (pictures, limit) in cases.items():
+        exported, expected = (
+            Runtime(device).network(WEIGHTS / f"{name}.onnx")(pictures) for device in ("cpu", "cpu:0")
+        )
+        assert np.abs(exported - expected).mean() < limit * expected.std(), name
+
+
+def test_a_torch_device_gives_the_same_players(cli, sample):
+    found = [playerid.identify(sample.video, sample.roster, end=3, device=device) for device in ("cpu", "cpu:0")]
+    usual, on_torch = ({player.name for player in each.players} for each in found)
+    assert len(usual ^ on_torch) <= 1 < len(usual)
+    assert "the device 'warp' cannot be used" in cli("read", sample.video, "--device", "warp")[2]
+
+
+@pytest.fixture(scope="module")
+def yolo_folder(tmp_path_factory):
+    """The reds are called referees, which only training can teach."""
+    folder, match = tmp_path_factory.mktemp("boxes"), RenderedMatch(4, size=(640, 360))
+    (folder / "data.yaml").write_text("names: [ball, Player, Referee]\n")
+    for part in ("images", "labels"):
+        (folder / "train" / part).mkdir(parents=True)
+    for index in range(0, 300, 20):
+        image, truth = match.frame(index)
+        cv2.imwrite(str(folder / "train" / "images" / f"{index:03d}.jpg"), image)
+        rows = [
+            [1 + ("Reds" in one.actor.kit.team), *np.append(centres(one.box), sizes(one.box)) / (match.size * 2)]
+            for one in truth
+        ]
+        np.savetxt(folder / "train" / "labels" / f"{index:03d}.txt", [*rows, [0, 0.5, 0.5, 0.01, 0.01]], "%g")
+    return folder
+
+
+def test_the_detector_is_fine_tuned_on_a_yolo_folder(cli, yolo_folder, short, tmp_path):
+    status, out, _ = cli("train", yolo_folder, "--out", tmp_path / "mine", "--steps", 50)
+    before, after = map(float, re.search(r"roles right +(\S+) before, (\S+) after", out).groups())
+    assert status == 0
+    assert after > before + 0.2
+    assert len(playerid.identify(short.video, detector=tmp_path / "mine").at(10)) >= len(short.match.frame(10)[1]) - 1
+    assert "on other data or settings" in cli("train", yolo_folder, "--out", tmp_path / "mine", "--steps", 9)[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("1 320 180 20 50", "line 1: a box is its centre"),
+        ("7 .5 .5 .1 .1", "the class 7 is not among"),
+        ("a b", "line 1: is not"),
+    ],
+)
+def test_a_broken_yolo_label_is_named(cli, yolo_folder, tmp_path, line, cause):
+    shutil.copytree(yolo_folder, tmp_path / "copy")
+    (tmp_path / "copy" / "train" / "labels" / "020.txt").write_text(line)
+    error = cli("train", tmp_path / "copy", "--out", tmp_path / "out")[2]
+    assert "020.txt" in error
+    assert cause in error
+
+
+def test_the_shipped_figure_network_scores_better_on_its_lessons_than_a_new_one(backs):
+    numbers = {number for _, number in backs}
+    players = [
+        [Portrait(c, np.ones(c.shape[:2], np.uint8)) for c, n in backs * 2 if n == number] for number in sorted(numbers)
+    ]
+    roles = [[[Body(crop, whole(crop), None, None) for crop, _ in backs]]] * 4
+    new, shipped = (
+        FigureLessons(net, roles, [players * 3])(np.random.default_rng(0), 0.5)
+        for net in (FigureNet().eval(), torch_twin(WEIGHTS / "figure.onnx"))
+    )
+    assert shipped["traits"] < new["traits"]
 
 
 def test_the_shipped_weights_are_small_and_hold_no_pickle():
@@ -78,7 +148,7 @@ def test_every_backbone_trains_and_is_exported_faithfully(cli, backbone, tmp_pat
     assert cli("train", "--backbone", backbone, "--steps", 1, "--out", tmp_path, "--device", "cpu")[0] == 0
     net, zooms = load_reader(tmp_path).classifier, np.random.default_rng(0).integers(0, 255, (3, 32, 32, 3), np.uint8)
     assert net.backbone == backbone
-    assert Network(tmp_path / "classifier.onnx")(zooms) == pytest.approx(
+    assert Runtime().network(tmp_path / "classifier.onnx")(zooms) == pytest.approx(
         net(torch.from_numpy(zooms)).detach().numpy(), abs=0.1
     )
     assert len(JerseyReader(tmp_path).read(list(zooms))) == 3

@@ -2,12 +2,14 @@ import warnings
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 import playerid
+from playerid.video.frames import Cursor
 from playerid.video.reader import Video
-from playerid.video.writer import write_redrawn
+from playerid.video.writer import Clip, write_clips
 
 TIMES = [0, 40, 80, 200, 240, 500, 533, 566, 900, 940]  # milliseconds: a variable rate
 
@@ -37,7 +39,7 @@ def write_clip(path, size=(96, 64), sound=None, codec="libx264", rotation=0, sta
 
 
 def copy_of(path):
-    write_redrawn(Video(path), path.with_name("copy.mp4"), lambda frame: frame.image)
+    write_clips([Clip(Video(path), lambda frame: frame.image)], path.with_name("copy.mp4"))
     return path.with_name("copy.mp4")
 
 
@@ -78,7 +80,7 @@ def test_a_phones_rotation_is_applied(tmp_path):
 
 def test_a_truncated_file_gives_what_is_readable_and_says_so(short, tmp_path):
     whole = tmp_path / "whole.mp4"
-    write_redrawn(Video(short.video), whole, lambda frame: frame.image)
+    write_clips([Clip(Video(short.video), lambda frame: frame.image)], whole)
     whole.with_name("cut.mp4").write_bytes(whole.read_bytes()[: -whole.stat().st_size // 6])
     with pytest.warns(playerid.InputWarning, match=r"cut\.mp4: damaged near"):
         assert 0 < sum(1 for _ in Video(whole.with_name("cut.mp4")).frames()) < 30
@@ -129,3 +131,78 @@ def test_a_file_that_ends_early_says_so(sample, tmp_path):
     (tmp_path / "half.mkv").write_bytes(data[: len(data) // 2])
     with pytest.warns(playerid.InputWarning, match=r"half\.mkv: damaged near"):
         assert sum(1 for _ in Video(tmp_path / "half.mkv").frames()) < 150
+
+
+def encoded(path, images, codec, pixels="yuv420p", options=None, shape=None):
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(codec, 25, options or {})
+        stream.height, stream.width, stream.pix_fmt = *images[0].shape[:2], pixels
+        if shape:
+            stream.codec_context.sample_aspect_ratio = shape
+        for image in images:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
+        container.mux(stream.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pixels"),
+    [("é 漢.mp4", "libx265", "yuv420p10le"), ("a.webm", "libvpx-vp9", "yuv420p"), ("a.avi", "mjpeg", "yuvj422p")],
+)
+def test_other_codecs_give_the_same_pictures(short, tmp_path, name, codec, pixels):
+    images = [short.match.frame(index)[0] for index in range(4)]
+    options = {"x265-params": "log-level=none"} if codec == "libx265" else {}
+    frames = list(Video(encoded(tmp_path / name, images, codec, pixels, options)).frames())
+    assert [frame.time for frame in frames] == pytest.approx([0, 0.04, 0.08, 0.12])
+    assert np.abs(frames[3].image.astype(int) - images[3]).mean() < 8
+
+
+def test_a_camcorders_file_loses_its_combs_and_gets_square_pixels(tmp_path):
+    images = [np.zeros((96, 128, 3), np.uint8) for _ in range(6)]
+    for index, image in enumerate(images):
+        for field in (0, 1):
+            image[field::2, 16 * index + 8 * field :][:, :24] = 255
+    options = {"flags": "+ildct+ilme", "crf": "5"}
+    video = Video(encoded(tmp_path / "a.mts", images, "libx264", options=options, shape=Fraction(3, 2)))
+    frames = list(video.frames())
+    assert (video.size, frames[3].image.shape) == ((192, 96), (96, 192, 3))
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(6) / 25)
+    combed, clean = (np.abs(np.diff(image.astype(int), axis=0)).mean() for image in (images[3], frames[3].image))
+    assert clean < 0.1 * combed
+
+
+def test_absurd_dimensions_are_refused_at_once(tmp_path):
+    (tmp_path / "huge.y4m").write_bytes(b"YUV4MPEG2 W16000 H9000 F25:1 C420\nFRAME\n" + bytes(999))
+    with pytest.raises(playerid.InputError, match=r"huge\.y4m: 16000x9000 is beyond the limit"):
+        Video(tmp_path / "huge.y4m")
+
+
+def test_a_folder_of_frames_is_a_video(cli, short, tmp_path):
+    (tmp_path / "frames").mkdir()
+    for index in range(12):
+        cv2.imwrite(str(tmp_path / "frames" / f"f{index}.png"), short.match.frame(index)[0])
+    assert "give their frame rate with --fps" in cli("run", tmp_path / "frames", "--out", tmp_path / "out")[2]
+    assert cli("run", tmp_path / "frames", "--fps", 25, "--out", tmp_path / "out")[0] == 0
+    result = playerid.resolve(tmp_path / "out")
+    assert len(result.at(11)) >= len(short.match.frame(11)[1]) - 1
+    last = list(Video(tmp_path / "out" / "frames-video.named.mp4").frames())[-1]
+    assert np.median(np.abs(last.image.astype(int) - short.match.frame(11)[0])) < 5
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
+def test_a_passage_has_the_same_frames_as_the_whole(tmp_path, name):
+    images = [np.full((32, 32, 3), index, np.uint8) for index in range(200)]
+    video = Video(encoded(tmp_path / name, images, "libx264", options={"x264-params": "keyint=30:open-gop=1"}))
+    whole, cursor = [(frame.index, frame.time, frame.image.sum()) for frame in video.frames()], Cursor(video)
+    for start, end, first, stop in ((2.39, 3.01, 59, 76), (3.01, 3.21, 75, 81), (6.01, 99, 150, 200)):
+        part = cursor.passage(start, end, with_previous=True)
+        assert [(frame.index, frame.time, frame.image.sum()) for frame in part] == whole[first:stop]
+
+
+def test_passages_are_joined_with_their_own_sound(tmp_path):
+    video = Video(write_clip(tmp_path / "a.mp4", sound="aac"))
+    write_clips([Clip(video, lambda frame: frame.image, *span) for span in ((0, 0.3), (0.5, 1))], tmp_path / "cut.mp4")
+    times = [frame.time * 1000 for frame in Video(tmp_path / "cut.mp4").frames()]
+    assert times == pytest.approx([0, 40, 80, 200, 240, 300, 333, 366, 700, 740], abs=1)
+    with av.open(str(tmp_path / "cut.mp4")) as container:
+        assert sum(part.samples for part in container.decode(audio=0)) == pytest.approx(0.8 * 48_000, rel=0.12)

@@ -12,7 +12,7 @@ from playerid.numbers import NUMBERS
 # How many deviations nearer a player lies to their own other pictures than a team-mate does: fitted by
 # benchmarks/calibration.py, and then moved by the match's own players, against whom it counts as this many.
 _SEPARATION, _SEPARATION_WEIGHT = 1.3, 12
-_SHOT_WEIGHT, _WHITENING_WEIGHT = 4, 4 * TRAITS
+_SHOT_WEIGHT, _WHITENING_WEIGHT = 4, 300
 _MOST_NATS = 4.0
 
 
@@ -36,6 +36,8 @@ class Gallery:
         place = shots[found] * 3 + kit
         in_shot = sums(traits * self._sure[:, None], place, 3 * shot_count)
         traits -= (in_shot / (sums(self._sure, place, 3 * shot_count)[:, None] + _SHOT_WEIGHT))[place]
+        kinds = traits.reshape(count, 2, TRAITS)
+        kinds /= np.sqrt(np.einsum("i,ijk->j", self._sure, kinds**2) / count + 1e-6)[:, None]  # both count alike
 
         known = (who != UNKNOWN) & (totals > 0)
         self.options, column = np.unique(who[known], return_inverse=True)
@@ -54,7 +56,7 @@ class Gallery:
         clarity = np.sqrt(self._sure[:, None] * np.minimum(others, 1).clip(0)) * (others > 1e-4)
         rivals = team_mates.copy()
         rivals[known, column] = False
-        deviation = np.sqrt(((alike[rivals] ** 2).sum() + 20 / 16) / (rivals.sum() + 20))
+        deviation = np.sqrt(((alike[rivals] ** 2).sum() + 20 / 25) / (rivals.sum() + 20))
         scores, own = alike / deviation, clarity[known, column]
         separation = (own @ scores[known, column] + _SEPARATION * _SEPARATION_WEIGHT) / (own @ own + _SEPARATION_WEIGHT)
         apart = max(separation, 0) * clarity * team_mates
@@ -71,6 +73,6 @@ def _whitening(traits: Floats, players: Ints, count: int) -> Floats:
     """Shrinks the directions in which one player's own pictures differ: pose, distance and light."""
     residuals = traits - means(traits, players, count)[players]
     scatter = residuals.T @ residuals
-    scatter = scatter * (len(traits) - count) * TRAITS / max(np.trace(scatter), 1e-9)
-    spreads, axes = np.linalg.eigh(scatter + _WHITENING_WEIGHT * np.eye(TRAITS))
+    scatter = scatter * (len(traits) - count) * len(scatter) / max(np.trace(scatter), 1e-9)
+    spreads, axes = np.linalg.eigh(scatter + _WHITENING_WEIGHT * np.eye(len(scatter)))
     return axes / np.sqrt(spreads)

@@ -121,6 +121,7 @@ class Assignment:
                 members[chains],
                 by_kit(beliefs).argmax(1),
             )
+            beliefs[passage.segments["off_field"][:count]] = 0
             named[core] = np.where(beliefs[:, :PLAYERS].max(1) > _ESTABLISHED, beliefs.argmax(1), UNKNOWN)
             seen = np.maximum(seen, beliefs[wears[:count, 2] < 0.5, :PLAYERS].max(0, initial=0))
         return sides, named, seen.reshape(2, -1)
@@ -192,7 +193,7 @@ class Assignment:
         officiates = np.where(declared >= REFEREE, declared == REFEREE, looks[:, REFEREE] > looks[:, OTHER])
         kits = self.verdicts["kits"][core]
         sure = np.where(self._facts.practice, 1 - kits[:, 2], kits[:, :2].max(1)) > 0.7
-        columns = (core, kits[:, : len(self.teams)].argmax(1), sure, kits[:, 2] > 0.5, keeps_goal, officiates)
+        columns = (core, kits[:, : len(self.teams)].argmax(1), sure, (kits[:, 2] > 0.5) | segments["off_field"], keeps_goal, officiates)
         for segment, side, in_team, stands_by, keeper, official in zip(*(c.tolist() for c in columns), strict=True):
             role, claim = ROLES[keeper], int(self.verdicts["claim"][segment])
             if claim != UNKNOWN:
@@ -204,6 +205,16 @@ class Assignment:
             else:
                 who = Identity(role, self.teams[side].name if in_team else "")
             self.identities[segment] = self._corrected(segment, who) if segment in self._pins else who
+
+    def runner_up(self, segment: int) -> Identity:
+        """Beliefs too faint to follow say little, so then it is the number that the chain's reads like next best."""
+        (best, second), chance = self.verdicts["options"][segment].tolist(), float(self.verdicts["chances"][segment, 1])
+        if chance < 0.01:
+            logs = self.segments["numbers"][self.chains == self.chains[segment]].sum(0)
+            logs = np.tile(logs, 2) + np.log(self._rules.prior[:PLAYERS])
+            same_kit = np.arange(PLAYERS) // len(NUMBERS) == best // len(NUMBERS)
+            second = int(np.where(same_kit & (self._rules.persons != self._rules.persons[best]), logs, -np.inf).argmax())
+        return self.candidate(segment, second, chance)
 
     def candidate(self, segment: int, option: int, chance: float, role: str = "player") -> Identity:
         """The identity that a segment would have with this option."""

@@ -59,7 +59,7 @@ def _kit_changes(tracks: Tracks, segments: Ints) -> list[tuple[int, int]]:
     count = len(clear) - 2 * _KIT_LOOKS + 1
     if count < 1:
         return []
-    windows = unit(sum(kits[offset : len(kits) - _KIT_LOOKS + 1 + offset] for offset in range(_KIT_LOOKS)))
+    windows = unit(np.lib.stride_tricks.sliding_window_view(kits, _KIT_LOOKS, 0).sum(2))
     unlike = 1 - np.einsum("ij,ij->i", windows[:count], windows[_KIT_LOOKS:])
     own = segments[boxes]
     changes = np.flatnonzero((unlike > _OTHER_KIT) & (own[:count] == own[-count:]))

@@ -31,6 +31,7 @@ class Conflicts:
         starts, ends = segments["start"]["time"], segments["end"]["time"]
         early, late = _starting_within(segments, starts - 1e-6, ends + 1e-6)
         once = (starts[early] < starts[late]) | (early < late)
+        once &= ~(segments["off_field"][early] | segments["off_field"][late])  # they are given no name, so take none
         one, other = np.append(early[once], late[once]), np.append(late[once], early[once])
         order = np.argsort(one, kind="stable")
         self.one, self.other = one[order], other[order]

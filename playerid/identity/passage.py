@@ -19,7 +19,7 @@ PASSAGE_SEGMENTS = 1500
 _CONTEXT_SECONDS = 15.0
 _STRIKES_OUT_AT = 0.6
 _ONE_TOO_MANY = 0.1  # line changes and warm-ups do put more on the field than the rules allow
-_SUPPORTED = 2.0  # times the chance that the roster alone gives a number
+_SUPPORTED = 3.0  # times the odds that the roster alone gives a number
 
 
 def passages(segments: Table, pinned: Bools) -> Iterator[tuple[Ints, int]]:
@@ -82,21 +82,21 @@ class Passage:
         `expected` is how the line-up alone changes each segment's odds. The evidence of the `pinned` is left as it is.
         """
         propagation, lengths = Propagation(self._links, rules.prior, evidence), seconds_of(self.segments)
-        beliefs = unaided = propagation.beliefs(evidence, rounds=20)
-        chance = rules.prior * expected
-        supported = unaided >= np.minimum(
-            _SUPPORTED * chance / spread(by_kit(chance) / by_kit(unaided).clip(1e-9)), 0.9
-        )
+        beliefs = propagation.beliefs(evidence, rounds=20)
         # What settles a dispute between two confident segments: having shown the number itself, and for longer.
-        standing = 0.5 * np.log1p(evidence[:, :PLAYERS] / by_kit(evidence * rules.prior).sum(1, keepdims=True))
+        standing = 0.5 * np.log1p(evidence[:, :PLAYERS] / (evidence @ rules.prior)[:, None])
         standing += 0.5 * np.log1p(lengths)[:, None]
-        allowed = supported[:, :PLAYERS] | rules.eliminates
         for _ in range(2):
-            _, taken = self._claim(rules, beliefs, standing, allowed, decided, _STRIKES_OUT_AT)
+            _, taken = self._claim(rules, beliefs, standing, decided, _STRIKES_OUT_AT)
             limited = _without(evidence, taken, rules.prior) * spread(self._room(beliefs, rules.players_a_side))
             beliefs = propagation.beliefs(np.where(pinned[:, None], evidence, limited), rounds=8)
-        claims, _ = self._claim(rules, beliefs, standing, allowed, decided, rules.least)
-        return Verdict(claims, _by_person(beliefs, rules.persons), ~supported[np.arange(len(claims)), claims])
+        # A number that the roster would give by itself, once the others are taken, has been given by elimination.
+        chance = _without(expected, taken, rules.prior) * rules.prior
+        chance, shares = (each / spread(by_kit(each).clip(1e-30)) for each in (chance, beliefs))
+        eliminated = shares * (1 - chance) < _SUPPORTED * chance * (1 - shares)
+        barred = (eliminated & ~np.append(rules.eliminates, True)) | self.segments["off_field"][:, None]
+        claims, _ = self._claim(rules, beliefs * ~barred, standing, decided, rules.least)
+        return Verdict(claims, _by_person(beliefs, rules.persons), eliminated[np.arange(len(claims)), claims])
 
     def _room(self, beliefs: Floats, limit: float) -> Floats:
         """For each kit and for none: less than 1 where a full side of surer players is on screen already."""
@@ -109,11 +109,11 @@ class Passage:
         return np.column_stack([room, np.ones(len(room))]).astype(np.float32)
 
     def _claim(
-        self, rules: Rules, beliefs: Floats, standing: Floats, allowed: Bools, decided: Ints, least: float
+        self, rules: Rules, beliefs: Floats, standing: Floats, decided: Ints, least: float
     ) -> tuple[Ints, Floats]:
         """The surest segments take their options first. Also gives how surely each is taken by a neighbour."""
         best, rows = beliefs[:, :PLAYERS].argmax(1), np.arange(len(beliefs))
-        confidence = _by_person(beliefs, rules.persons)[rows, best] * allowed[rows, best]
+        confidence = _by_person(beliefs, rules.persons)[rows, best]
         order = np.argsort(np.log(1.01 - confidence) - standing[rows, best], kind="stable")
         claims, taken = decided.copy(), np.zeros((PLAYERS, len(best)), np.float32)
         for index in np.flatnonzero(decided != UNKNOWN).tolist():

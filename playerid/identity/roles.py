@@ -13,9 +13,16 @@ from playerid.sports import Sport
 
 _DECLARED = 0.5  # the share of boxes from which a class of the user's own detector holds
 _NEVER = 1e-6
-_IN_KIT, _ODD_KIT = 0.03, 0.08  # how often a bystander seems to wear a team's kit, and a player wears another
+# These were fitted on the clips of benchmarks/calibration.py. First, how often a bystander seems to wear a team's
+# kit, and a player another.
+_IN_KIT, _ODD_KIT = 0.03, 0.08
 _USUAL_LOOKS = -1.5  # the log-odds of looking like a bystander, above which a whole team's looks are its kit's
-_LOOKS, _GROUND, _STILL, _FAINT, _CENTRAL = 1.0, 1.5, 1.0, 2.0, 2.0
+_SPORTY = -2.0  # and below which they say no more, since officials and ball crews look like athletes too
+# Nats for standing by: for each of the looks, strange ground, standing still, faint boxes, and being a bystander at all.
+_LOOKS, _GROUND, _STILL, _FAINT, _ANYWAY = 1.0, 1.5, 1.0, 2.0, 0.0
+# Nats for someone in another kit being a player: for a number, a goalkeeper's looks, and a place at one end.
+_NUMBERED, _GLOVES, _AT_AN_END = 3.0, 0.5, 2.0
+_BRIEF_SECONDS = 0.5  # a chain of short segments repeats the same evidence, so each counts for less
 
 
 def declared_roles(segments: Table) -> Ints:
@@ -38,21 +45,22 @@ def role_evidence(
     looks = np.log((roles[:, REFEREE] + roles[:, OTHER] + 1e-3) / (roles[:, PLAYER] + roles[:, GOALKEEPER] + 1e-3))
     # If a whole team looks like officials, that is only their kit.
     usual = medians(looks, wears.argmax(1), 3, segments["kit_weight"].astype(float), _USUAL_LOOKS)
-    looks -= wears[:, :2] @ (usual[:2] - _USUAL_LOOKS).clip(0)
+    looks = (looks - wears[:, :2] @ (usual[:2] - _USUAL_LOOKS).clip(0)).clip(_SPORTY)
     still = sigmoid((0.07 - segments["roaming"]) * 40) * lengths / (lengths + 3)
     faint = sigmoid((0.45 - segments["score"]) * 12)
     stands_by = _LOOKS * looks + _GROUND * _off_the_ground(segments, conflicts, company.sum(1))
-    stands_by += _STILL * still + _FAINT * faint
+    stands_by += _STILL * still + _FAINT * faint + _ANYWAY
 
     # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
-    numbered = 1 / np.exp(segments["numbers"]).sum(1)
-    odd_kit = 1.0 if practice else _ODD_KIT * (1 + 30 * numbered**2) * (1.0 if sport.odd_kit_role else 0.1)
-    if sport.odd_kit_role == "goalkeeper" and not practice:
-        odd_kit = odd_kit * np.exp(_CENTRAL * (0.5 - central))
-    plays = wears[:, :2] + (wears[:, 2] * odd_kit)[:, None] * sides
-    evidence = np.column_stack([plays, (wears[:, 2] + _IN_KIT * (1 - wears[:, 2])) * np.exp(stands_by)])
-    evidence[(declared >= REFEREE) | segments["off_field"], :2] *= _NEVER
-    evidence[np.isin(declared, (PLAYER, GOALKEEPER)) & ~segments["off_field"], 2] *= _NEVER
+    odd_kit = _ODD_KIT * np.exp(_NUMBERED / np.exp(segments["numbers"]).sum(1)) * (1.0 if sport.odd_kit_role else 0.1)
+    if sport.odd_kit_role == "goalkeeper":
+        gloves = np.log((roles[:, GOALKEEPER] + 0.01) / (roles[:, REFEREE] + roles[:, OTHER] + 0.01)).clip(0)
+        odd_kit *= np.exp(_GLOVES * gloves + _AT_AN_END * (0.5 - central))
+    plays = wears[:, :2] + (wears[:, 2] * (1.0 if practice else odd_kit))[:, None] * sides
+    against = (wears[:, 2] + _IN_KIT * (1 - wears[:, 2])) * np.exp(stands_by) / plays.sum(1)
+    evidence = np.column_stack([normalised(plays), against ** ((lengths + 0.1) / (lengths + 0.1 + _BRIEF_SECONDS))])
+    evidence[declared >= REFEREE, :2] *= _NEVER
+    evidence[np.isin(declared, (PLAYER, GOALKEEPER)), 2] *= _NEVER
     return normalised(evidence)
 
 

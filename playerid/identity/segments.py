@@ -32,7 +32,7 @@ SEGMENT = np.dtype(
         ("declared", "f4", len(ROLES)),  # the share of boxes to which the user's detector gave each class
         ("looks_like", "f4", len(ROLES)),  # the figure network's log-probabilities
         ("ground", "f4", 3),
-        ("traits", "f4", TRAITS),
+        ("traits", "f4", 2 * TRAITS),
         ("figure_weight", "f4"),
         ("kit", "f4", 128),
         ("kit_weight", "f4"),
@@ -92,11 +92,11 @@ def summarised(video: int, tracks: Tracks, doubts: Floats, off_field: Bools) -> 
         off_field=means(off_field, own, count) > 0.5,
         doubt=doubts[starts],
         score=means(boxes["score"], own, count),
-        detected_as=means(np.log(roles + 0.01) * roles.any(1)[:, None], own, count),
+        detected_as=means(np.log(roles + 0.01) * roles.any(1, keepdims=True), own, count),
         declared=means(roles == 1, own, count),
         looks_like=means(np.log(figures["roles"].astype(np.float32) + 0.01), of_figure, count, clear_figure),
         ground=np.where(sums(grounded, of_figure, count)[:, None] > 0, ground, np.nan),
-        traits=means(figures["traits"], of_figure, count, clear_figure),
+        traits=means(figures["traits"].reshape(-1, 2 * TRAITS), of_figure, count, clear_figure),
         figure_weight=sums(clear_figure, of_figure, count),
         kit=unit(sums(looks["kit"] * clear_look[:, None], of_look, count)),
         kit_weight=sums(clear_look, of_look, count),

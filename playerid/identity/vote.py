@@ -13,7 +13,7 @@ from playerid.probability import sigmoid
 _MOMENT_SECONDS = 0.25  # reads this close together see the same pose and make the same mistake
 _MOST_MOMENTS = 16
 _PRIOR = READER_PRIOR.astype(np.float32)
-# Fitted on the tracklets of benchmarks/vote.py.
+# Fitted on tracklets of the clips of benchmarks/calibration.py.
 _FIRST_WITNESS, _DECAY = 0.77, 0.65
 _MISREAD = 0.01
 _DIGIT_HIDDEN, _STAYS_TURNED = 0.023, 0.012

@@ -70,7 +70,7 @@ class Watcher:
                 yield error
 
     def _files(self, task: Task) -> ChunkFiles | None:
-        return task.folder and task.folder.chunk_files(task.footage.fingerprint, self._digest)
+        return task.folder.chunk_files(task.footage.fingerprint, self._digest) if task.folder else None
 
     def _plan(self, task: Task) -> list[Span]:
         """The chunks that others could observe: those not yet kept, of a video in which they can seek."""

@@ -55,12 +55,12 @@ class RenderedMatch:
         self.fps, self.size, self.cuts = fps, size, sorted(cuts)
         self.frame_count = round(seconds * fps)
         self.cast = list(random_cast(seed, seconds) if cast is None else cast)
-        self._cameras = [Camera(rng, size, (-1) ** shot, pans) for shot in range(len(cuts) + 1)]
+        self.cameras = [Camera(rng, size, (-1) ** shot, pans) for shot in range(len(cuts) + 1)]
 
     def frame(self, index: int) -> tuple[Image, list[TrueBox]]:
         """The picture, and every figure with at least a third of its box inside it."""
         time = index / self.fps
-        camera = self._cameras[bisect_right(self.cuts, time)]
+        camera = self.cameras[bisect_right(self.cuts, time)]
         image, truth = camera.background(time), []
         placed = [(*camera.project(actor.position(time), time), order) for order, actor in enumerate(self.cast)]
         for feet, scale, order in sorted(placed, key=lambda place: place[1]):
@@ -77,15 +77,19 @@ class RenderedMatch:
                 truth.append(TrueBox(actor, inside, shows))
         return image, truth
 
-    def write_video(self, path: Path, frames: range | None = None) -> None:
-        """H.264 of the whole match, or of `frames` alone."""
+    def write_video(self, path: Path, frames: range | None = None) -> list[list[TrueBox]]:
+        """H.264 of the whole match, or of `frames` alone. Returns each frame's figures."""
+        truths = []
         with av.open(str(path), "w") as container:
             stream = container.add_stream("libx264", Fraction(self.fps), {"preset": "veryfast", "crf": "20"})
             assert isinstance(stream, av.VideoStream)
             stream.width, stream.height = self.size
             for index in range(self.frame_count) if frames is None else frames:
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(self.frame(index)[0], "bgr24")))
+                image, truth = self.frame(index)
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
+                truths.append(truth)
             container.mux(stream.encode())
+        return truths
 
     def write_roster(self, path: Path) -> None:
         """The cast as a roster file."""

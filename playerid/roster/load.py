@@ -12,7 +12,6 @@ from playerid.clock import seconds_of
 from playerid.colours import parse_colour
 from playerid.errors import InputError, InputWarning
 from playerid.numbers import INDEX, typed_number
-from playerid.output.text import from_text
 from playerid.roster.model import Entry, Moment, Roster, Spell, team_key, team_list
 from playerid.roster.sources import RosterSource, Source, data_sources, file_sources, is_path
 from playerid.sheets import Row
@@ -78,7 +77,7 @@ def _player_rows(sources: Sequence[Source]) -> Iterator[tuple[str, Row, Source]]
             if has_team and not row.cells["team"]:
                 raise InputError(f"{row.place}: the team is empty; give it on every row")
             count += 1
-            yield from_text(row.cells["team"]) or source.team, row, source
+            yield row.cells["team"] or source.team, row, source
         if not count:
             raise InputError(f"{source.origin}: the roster has no player with a number")
 
@@ -101,7 +100,7 @@ def _entries(team: str, row: Row, source: Source) -> Iterator[tuple[Entry, bool]
     numbers = list(dict.fromkeys(_numbers(cells["number"], row.place)))
     for number in numbers:
         usual = numbers[0] if number != numbers[0] else ""
-        entry = Entry(team, number, from_text(name), from_text(cells["player_id"]), colour, spells, extra, usual)
+        entry = Entry(team, number, name, cells["player_id"], colour, spells, extra, usual)
         yield entry, cells["status"].casefold() in _ACTIVE
 
 

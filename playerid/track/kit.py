@@ -39,6 +39,12 @@ class Looks:
     covered: Floats
 
 
+def swatch_shares(pixels: Image) -> Floats:
+    """Each pixel, shared out among the 64 swatches that it is near."""
+    closeness = (lab(pixels) * _AXES) @ _SWATCH_POINTS.T - (_SWATCH_POINTS**2).sum(1) / 2
+    return normalised(np.exp(closeness - closeness.max(-1, keepdims=True)))
+
+
 def describe(image: Image, boxes: Floats) -> Looks:
     if not len(boxes):
         return Looks(np.zeros((0, 2 * len(_SWATCHES))), np.zeros((0, 3)), np.zeros(0))
@@ -47,8 +53,7 @@ def describe(image: Image, boxes: Floats) -> Looks:
         [resized(cut(image, box), _COLUMNS, _ROWS) for box in boxes + size * [-_MARGIN, 0, _MARGIN, -0.2]]
     )
     pixels = patches.reshape(len(boxes), -1, 3)
-    closeness = (lab(pixels) * _AXES) @ _SWATCH_POINTS.T - (_SWATCH_POINTS**2).sum(1) / 2
-    shares = normalised(np.exp(closeness - closeness.max(2, keepdims=True)))
+    shares = swatch_shares(pixels)
     # A colour that also fills the picture beside the person is more likely the ground than the kit.
     background = normalised(_BESIDE @ shares)
     own = 1 / (1 + 25 * (shares @ background[..., None])[..., 0])

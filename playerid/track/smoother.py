@@ -39,4 +39,4 @@ def bend(times: Floats, boxes: Floats, last: int) -> Floats:
     means, covariances = (np.array(column) for column in zip(*states, strict=True))
     transitions = [step.transition for step in steps]
     smoothed = rts_smoother(means, covariances, [*transitions, transitions[-1]], [*noises, noises[-1]])[0]
-    return smoothed[last + 1 : last + 3, :2] - np.linspace(*centres(boxes[last : last + 2]), 4)[1:3]
+    return smoothed[last + 1 : last + 3, :2] - np.linspace(centres(boxes[last]), centres(boxes[last + 1]), 4)[1:3]

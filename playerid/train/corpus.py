@@ -179,7 +179,8 @@ class Corpus:
         """For each of two matches, each player's pictures. A file's name is its shot, track and frame."""
         matches = []
         for masked in sorted(checkout(self.cache, REID).glob("REID/datasets/*_Masked")):
-            plain, same = masked.with_name(masked.name.removesuffix("_Masked")), nx.Graph()
+            plain = masked.with_name(masked.name.removesuffix("_Masked"))
+            same: nx.Graph[str] = nx.Graph()
             files = {file.stem: file.relative_to(masked) for file in sorted(masked.glob("*/*/*.jpg"))}
             same.add_edges_from((name, name.rpartition("_")[0]) for name in files)
             for anchor in masked.glob("*/anchor/*.jpg"):

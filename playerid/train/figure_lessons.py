@@ -12,7 +12,7 @@ from playerid.arrays import Floats, Image
 from playerid.boxes import sizes
 from playerid.jersey.views import whole
 from playerid.networks.figure import FigureNet
-from playerid.people import ROLES
+from playerid.people import PLAYER, REFEREE, ROLES
 from playerid.pictures import resized
 from playerid.track.figures import figure_view
 from playerid.train.bodies import Body
@@ -21,8 +21,9 @@ from playerid.train.degrade import badly_lit, compressed, motion_blurred, relit
 from playerid.train.fit import Losses
 
 _ROLE_COUNTS = (18, 3, 12, 11)  # a batch's players, goalkeepers, referees and others
-_SQUADS, _SQUAD = 2, 10  # players in a squad share a match and its light, so that neither tells them apart
+_SQUADS, _SQUAD = 1, 12  # players in a squad share a match and its light, so that neither tells them apart
 _SHARPNESS = 10
+_PAINTED = 0.25  # of the referees: the real ones in stripes are few
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,12 @@ class FigureLessons:
     def role_views(self, rng: np.random.Generator, roles: Sequence[int] | Floats) -> Image:
         views = []
         for role in roles:
+            # The same people come as players too, so that it is the stripes that tell, and not they.
+            if rng.random() < {REFEREE: _PAINTED, PLAYER: _PAINTED / 2}.get(role, 0):
+                portrait = pick(rng, pick(rng, pick(rng, self.matches)))
+                image = _striped(portrait, rng) if role == REFEREE else portrait.image
+                views.append(relit(_filmed(image, whole(image), rng), rng, swap_colours=0.3))
+                continue
             # Between even shares for the sources and for the people, so that no sport stands for a role.
             weights = np.sqrt([len(source) for source in self.roles[role]])
             body = pick(rng, self.roles[role][rng.choice(len(weights), p=weights / weights.sum())])
@@ -79,14 +86,26 @@ class FigureLessons:
         return relit(np.vstack(views), rng, swap_colours=0.2).reshape(len(views), *views[0].shape)
 
 
-def _dyed(portrait: Portrait, colour: Floats | None, top: float, bottom: float) -> Portrait:
+def _striped(portrait: Portrait, rng: np.random.Generator) -> Image:
+    """In an official's stripes, over dark trousers or white ones."""
+    waist, dark = rng.uniform(0.44, 0.52), rng.uniform(10, 50)
+    image = _dyed(portrait, np.full(3, dark if rng.random() < 0.85 else 215), waist, 1.0, cover=0.9).image
+    y, x = np.indices(image.shape[:2])
+    stripes = np.sin((x + rng.normal(0, 0.25) * y) * rng.uniform(0.55, 1.1) + rng.uniform(0, 6)) > 0
+    shirt = (portrait.mask > 0) & (y > rng.uniform(0.12, 0.17) * len(image)) & (y < waist * len(image))
+    shade = (image.mean(2) / max(image[shirt].mean() if shirt.any() else 1, 1)).clip(0.7, 1.1)
+    image[shirt] = (np.where(stripes, rng.uniform(160, 230), dark) * shade)[shirt, None]
+    return image
+
+
+def _dyed(portrait: Portrait, colour: Floats | None, top: float, bottom: float, cover: float = 0.7) -> Portrait:
     """Between two shares of its height."""
     if colour is None:
         return portrait
     image = portrait.image.copy()
     band = slice(round(top * len(image)), round(bottom * len(image)))
     inside = portrait.mask[band] > 0
-    image[band][inside] = 0.3 * image[band][inside] + 0.7 * colour
+    image[band][inside] = (1 - cover) * image[band][inside] + cover * colour
     return Portrait(image, portrait.mask)
 
 

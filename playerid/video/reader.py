@@ -101,7 +101,7 @@ class Video(Footage):
             stream.thread_type, stream.codec_context.thread_count = "AUTO", threads
             if times is not None:
                 # A second's margin, since a file's index may be by decoding time, and frames may lean on earlier ones.
-                target = times[max(0, np.searchsorted(times, since) - 2)] - 1
+                target = times[max(0, int(np.searchsorted(times, since)) - 2)] - 1
                 container.seek(round((max(target, 0) + self.start) / stream.time_base), stream=stream)
             decoded = _decoded(container, stream, damage)
             for raw in _deinterlaced(decoded) if self._interlaced else decoded:
