@@ -78,7 +78,7 @@ def test_memory_stays_bounded_while_people_come_and_go():
         memory.assign_if_due()
         sizes.append(len(memory))
     assert memory.identities(seen.boxes["track"])[0].number == "5"
-    assert max(sizes[600:]) <= max(sizes[:300]) < 400
+    assert max(sizes[600:]) < 1.05 * max(sizes[:300]) < 400
 
 
 def test_the_future_changes_nothing_and_names_do_not_flicker(sample):

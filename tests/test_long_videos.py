@@ -80,6 +80,7 @@ def test_several_processes_give_the_same_result(cli, long, expected, tmp_path, m
 
 def test_ray_gives_the_same_result_though_a_worker_is_killed(cli, long, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))  # where Ray keeps its token
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system, this keeps Ray to loopback
     ray, psutil = (pytest.importorskip(name, reason="needs the extra `ray`") for name in ("ray", "psutil"))
     ray.init(num_cpus=2, include_dashboard=False, object_store_memory=100_000_000, _node_ip_address="127.0.0.1")
@@ -114,7 +115,8 @@ def test_passages_keep_the_videos_own_frame_numbers(cli, sample, result, tmp_pat
     frames, part = [*range(25, 50), *range(138, 175)], playerid.resolve(tmp_path)
     assert sorted({int(row["frame"]) for row in read_csv(tmp_path / "detections.csv")}) == frames
     assert (len(part.at(100)), len(part.at(150))) == (0, len(result.at(150)))
-    assert max(player.seconds_on_screen for player in part.players) == pytest.approx(len(frames) / 25, abs=0.01)
+    named = sum(bool(row["number"]) for row in read_csv(tmp_path / "detections.csv"))
+    assert sum(player.seconds_on_screen for player in part.players) == pytest.approx(named / 25)
     assert sum(1 for _ in Video(tmp_path / "match.named.mp4").frames()) == len(frames)
     assert "has no frame in the chosen passage" in cli("run", sample.video, "--out", tmp_path, "--start", 99)[2]
 

@@ -22,7 +22,7 @@ _LADDER = 120 * 2 ** (np.arange(15) / 4)
 _SEARCH_RUNG = 10
 _SEARCH_SECONDS = 2.0
 _COARSER = 6  # rungs: a second pass at a third of the scale finds those too large for the first
-_SMALL_ENOUGH, _LARGEST = 48, 190  # pixels of input that a person should take at least, and can take at most
+_SMALL_ENOUGH, _LARGEST = 38, 190  # pixels of input that a person should take at least, and can take at most
 
 
 class PlayerDetector:

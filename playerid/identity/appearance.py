@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from playerid.arrays import Floats, Ints
+from playerid.arrays import Bools, Floats, Ints
 from playerid.evidence import TRAITS, Table
-from playerid.groups import means, sums, unit
+from playerid.groups import means, ranks, sums, unit
 from playerid.identity.kits import shots_of
 from playerid.identity.options import PLAYERS, UNKNOWN
 from playerid.numbers import NUMBERS
@@ -12,7 +12,7 @@ from playerid.numbers import NUMBERS
 # How many deviations nearer a player lies to their own other pictures than a team-mate does: fitted by
 # benchmarks/calibration.py, and then moved by the match's own players, against whom it counts as this many.
 _SEPARATION, _SEPARATION_WEIGHT = 1.3, 12
-_SHOT_WEIGHT, _WHITENING_WEIGHT = 4, 300
+_SHOT_WEIGHT, _WHITENING_WEIGHT = 1, 300
 _MOST_NATS = 4.0
 
 
@@ -43,10 +43,12 @@ class Gallery:
         self.options, column = np.unique(who[known], return_inverse=True)
         self._logs = np.zeros((count, len(self.options)), np.float32)
         if known.any():
-            traits = unit(traits @ _whitening(traits[known], column, len(self.options)))
-            self._compare(traits, np.flatnonzero(known), column, kit[:, None] == self.options // len(NUMBERS))
+            # Half of the named chains teach what to ignore, so that the other half can test it fairly.
+            teaches = ranks(totals[known], column) % 2 == 0
+            traits = unit(traits @ _whitening(traits[known][teaches], column[teaches]))
+            self._compare(traits, np.flatnonzero(known), column, ~teaches, kit[:, None] == self.options // len(NUMBERS))
 
-    def _compare(self, traits: Floats, known: Ints, column: Ints, team_mates: Floats) -> None:
+    def _compare(self, traits: Floats, known: Ints, column: Ints, tests: Bools, team_mates: Floats) -> None:
         pictures = traits[known] * self._sure[known, None]
         gallery, weights = sums(pictures, column, len(self.options)), sums(self._sure[known], column, len(self.options))
         alike, others = traits @ unit(gallery).T, np.tile(weights, (len(traits), 1))
@@ -57,7 +59,7 @@ class Gallery:
         rivals = team_mates.copy()
         rivals[known, column] = False
         deviation = np.sqrt(((alike[rivals] ** 2).sum() + 20 / 25) / (rivals.sum() + 20))
-        scores, own = alike / deviation, clarity[known, column]
+        scores, own = alike / deviation, clarity[known, column] * tests
         separation = (own @ scores[known, column] + _SEPARATION * _SEPARATION_WEIGHT) / (own @ own + _SEPARATION_WEIGHT)
         apart = max(separation, 0) * clarity * team_mates
         self._logs[:] = (apart * scores - apart**2 / 2).clip(-_MOST_NATS, _MOST_NATS)
@@ -69,9 +71,10 @@ class Gallery:
         return ratios
 
 
-def _whitening(traits: Floats, players: Ints, count: int) -> Floats:
+def _whitening(traits: Floats, players: Ints) -> Floats:
     """Shrinks the directions in which one player's own pictures differ: pose, distance and light."""
-    residuals = traits - means(traits, players, count)[players]
+    count = len(np.unique(players))
+    residuals = traits - means(traits, players, players.max() + 1)[players]
     scatter = residuals.T @ residuals
     scatter = scatter * (len(traits) - count) * len(scatter) / max(np.trace(scatter), 1e-9)
     spreads, axes = np.linalg.eigh(scatter + _WHITENING_WEIGHT * np.eye(len(scatter)))

@@ -192,7 +192,7 @@ class Assignment:
         keeps_goal = np.where(declared >= 0, declared == GOALKEEPER, odd_kit | (looks[:, GOALKEEPER] > 0.8))
         officiates = np.where(declared >= REFEREE, declared == REFEREE, looks[:, REFEREE] > looks[:, OTHER])
         kits = self.verdicts["kits"][core]
-        sure = np.where(self._facts.practice, 1 - kits[:, 2], kits[:, :2].max(1)) > 0.7
+        sure = (normalised(kits[:, :2]).max(1) > 0.75) | self._facts.practice
         columns = (core, kits[:, : len(self.teams)].argmax(1), sure, (kits[:, 2] > 0.5) | segments["off_field"], keeps_goal, officiates)
         for segment, side, in_team, stands_by, keeper, official in zip(*(c.tolist() for c in columns), strict=True):
             role, claim = ROLES[keeper], int(self.verdicts["claim"][segment])

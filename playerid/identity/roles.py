@@ -17,12 +17,12 @@ _NEVER = 1e-6
 # kit, and a player another.
 _IN_KIT, _ODD_KIT = 0.03, 0.08
 _USUAL_LOOKS = -1.5  # the log-odds of looking like a bystander, above which a whole team's looks are its kit's
-_SPORTY = -2.0  # and below which they say no more, since officials and ball crews look like athletes too
-# Nats for standing by: for each of the looks, strange ground, standing still, faint boxes, and being a bystander at all.
-_LOOKS, _GROUND, _STILL, _FAINT, _ANYWAY = 1.0, 1.5, 1.0, 2.0, 0.0
+_SPORTY = -1.4  # and below which they say no more, since officials and ball crews look like athletes too
+# Nats for standing by: for each of the looks, strange ground, standing still and faint boxes.
+_LOOKS, _GROUND, _STILL, _FAINT = 1.0, 4.0, 1.0, 3.0
 # Nats for someone in another kit being a player: for a number, a goalkeeper's looks, and a place at one end.
-_NUMBERED, _GLOVES, _AT_AN_END = 3.0, 0.5, 2.0
-_BRIEF_SECONDS = 0.5  # a chain of short segments repeats the same evidence, so each counts for less
+_NUMBERED, _GLOVES, _AT_AN_END = 3.0, 1.5, 2.0
+_BRIEF_SECONDS = 0.3  # a chain of short segments repeats the same evidence, so each counts for less
 
 
 def declared_roles(segments: Table) -> Ints:
@@ -49,7 +49,7 @@ def role_evidence(
     still = sigmoid((0.07 - segments["roaming"]) * 40) * lengths / (lengths + 3)
     faint = sigmoid((0.45 - segments["score"]) * 12)
     stands_by = _LOOKS * looks + _GROUND * _off_the_ground(segments, conflicts, company.sum(1))
-    stands_by += _STILL * still + _FAINT * faint + _ANYWAY
+    stands_by += _STILL * still + _FAINT * faint
 
     # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
     odd_kit = _ODD_KIT * np.exp(_NUMBERED / np.exp(segments["numbers"]).sum(1)) * (1.0 if sport.odd_kit_role else 0.1)

@@ -35,7 +35,7 @@ def train_figures(corpus: Corpus, steps: int | None, out: Path) -> None:
     net = FigureNet(pretrained=True)
     net.to(memory_format=torch.channels_last)
     lessons = FigureLessons(net, corpus.role_bodies(), corpus.portraits())
-    fit(net, lessons, Schedule(steps or 6500, rate=1.5e-3, decay=0.05), corpus.cache / "figure.pt")
+    fit(net, lessons, Schedule(steps or 8500, rate=1.5e-3, decay=0.05), corpus.cache / "figure.pt")
     export_figures(net, out, lessons.role_views(np.random.default_rng(0), [0, 0, 2, 3] * 64))
 
 

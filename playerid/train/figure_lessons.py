@@ -61,6 +61,8 @@ class FigureLessons:
             if rng.random() < {REFEREE: _PAINTED, PLAYER: _PAINTED / 2}.get(role, 0):
                 portrait = pick(rng, pick(rng, pick(rng, self.matches)))
                 image = _striped(portrait, rng) if role == REFEREE else portrait.image
+                if rng.random() < 0.5:
+                    image = _bent(image, rng)
                 views.append(relit(_filmed(image, whole(image), rng), rng, swap_colours=0.3))
                 continue
             # Between even shares for the sources and for the people, so that no sport stands for a role.
@@ -91,11 +93,18 @@ def _striped(portrait: Portrait, rng: np.random.Generator) -> Image:
     waist, dark = rng.uniform(0.44, 0.52), rng.uniform(10, 50)
     image = _dyed(portrait, np.full(3, dark if rng.random() < 0.85 else 215), waist, 1.0, cover=0.9).image
     y, x = np.indices(image.shape[:2])
-    stripes = np.sin((x + rng.normal(0, 0.25) * y) * rng.uniform(0.55, 1.1) + rng.uniform(0, 6)) > 0
+    stripes = np.sin((x + rng.normal(0, 0.25) * y) * rng.uniform(0.35, 1.0) + rng.uniform(0, 6)) > 0
     shirt = (portrait.mask > 0) & (y > rng.uniform(0.12, 0.17) * len(image)) & (y < waist * len(image))
     shade = (image.mean(2) / max(image[shirt].mean() if shirt.any() else 1, 1)).clip(0.7, 1.1)
     image[shirt] = (np.where(stripes, rng.uniform(160, 230), dark) * shade)[shirt, None]
     return image
+
+
+def _bent(image: Image, rng: np.random.Generator) -> Image:
+    """Leaning forward from the waist, as officials and linemen wait."""
+    (high, wide), lean = image.shape[:2], rng.uniform(0.3, 1.1)
+    y, x = np.indices((high, wide + round(lean * high / 3)), np.float32)
+    return cv2.remap(image, x - np.float32(lean) * (high / 2 - y).clip(0), y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def _dyed(portrait: Portrait, colour: Floats | None, top: float, bottom: float, cover: float = 0.7) -> Portrait:

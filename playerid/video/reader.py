@@ -20,6 +20,7 @@ from playerid.video.frames import Footage, Frame, check_size
 
 _FINGERPRINT_BLOCKS, _BLOCK = 64, 1 << 16
 _INDEXED = ("mov", "matroska")  # containers in which a seek lands on a key frame
+_REORDERED = 20  # frames by which the order of decoding can differ from that of showing
 _QUIET_SECONDS = 60  # after a warning of damage
 
 
@@ -87,7 +88,8 @@ class Video(Footage):
             assert stream.time_base
             stamps = ticks * stream.time_base.numerator / stream.time_base.denominator - self.start
             times = np.sort(stamps[stamps >= 0])
-            if len(times) and np.all(np.diff(stamps) > -1) and np.all(np.diff(times) > 0):
+            displaced = np.abs(np.argsort(stamps) - np.arange(len(stamps))).max(initial=0)
+            if len(times) and displaced <= _REORDERED and np.all(np.diff(times) > 0):
                 return times
         return None
 
@@ -100,9 +102,9 @@ class Video(Footage):
             assert isinstance(stream, av.VideoStream) and stream.time_base
             stream.thread_type, stream.codec_context.thread_count = "AUTO", threads
             if times is not None:
-                # A second's margin, since a file's index may be by decoding time, and frames may lean on earlier ones.
-                target = times[max(0, int(np.searchsorted(times, since)) - 2)] - 1
-                container.seek(round((max(target, 0) + self.start) / stream.time_base), stream=stream)
+                # With a margin, since a file's index may be by decoding time, and frames may lean on earlier ones.
+                target = times[max(0, int(np.searchsorted(times, since)) - _REORDERED)]
+                container.seek(round((target + self.start) / stream.time_base), stream=stream)
             decoded = _decoded(container, stream, damage)
             for raw in _deinterlaced(decoded) if self._interlaced else decoded:
                 if damage and time > warned + _QUIET_SECONDS:
