@@ -55,7 +55,7 @@ def review_times(folder: Path) -> Iterator[list[object]]:
             saved = expect(page.locator("#status"))
             waits.append(
                 timed(lambda: (page.keyboard.press("Enter"), saved.to_contain_text(f"9{number}", timeout=60_000)))[0]
-            )  # noqa: B023
+            )
         yield ["a correction shows, slowest of five", max(waits)]
     server.shutdown()
     session.tables.wait()

@@ -38,7 +38,9 @@ def test_a_libero_plays_for_the_team_around_them():
 
 def test_the_number_on_the_field_is_a_soft_limit():
     sixths = [Walk("red", ALL, 100, looks_like="", score=score / 100) for score in range(30, 80, 5)]
-    soccer, basketball = (sum(role_of(one, sport=sport)["role"] == "player" for one in sixths) for sport in ("soccer", "basketball"))
+    soccer, basketball = (
+        sum(role_of(one, sport=sport)["role"] == "player" for one in sixths) for sport in ("soccer", "basketball")
+    )
     assert basketball < soccer
     assert role_of(Walk("red", ALL, 100, 2, reading("6", range(40))), sport="basketball")["number"] == "6"
 

@@ -193,7 +193,14 @@ class Assignment:
         officiates = np.where(declared >= REFEREE, declared == REFEREE, looks[:, REFEREE] > looks[:, OTHER])
         kits = self.verdicts["kits"][core]
         sure = (normalised(kits[:, :2]).max(1) > 0.75) | self._facts.practice
-        columns = (core, kits[:, : len(self.teams)].argmax(1), sure, (kits[:, 2] > 0.5) | segments["off_field"], keeps_goal, officiates)
+        columns = (
+            core,
+            kits[:, : len(self.teams)].argmax(1),
+            sure,
+            (kits[:, 2] > 0.5) | segments["off_field"],
+            keeps_goal,
+            officiates,
+        )
         for segment, side, in_team, stands_by, keeper, official in zip(*(c.tolist() for c in columns), strict=True):
             role, claim = ROLES[keeper], int(self.verdicts["claim"][segment])
             if claim != UNKNOWN:
@@ -213,7 +220,9 @@ class Assignment:
             logs = self.segments["numbers"][self.chains == self.chains[segment]].sum(0)
             logs = np.tile(logs, 2) + np.log(self._rules.prior[:PLAYERS])
             same_kit = np.arange(PLAYERS) // len(NUMBERS) == best // len(NUMBERS)
-            second = int(np.where(same_kit & (self._rules.persons != self._rules.persons[best]), logs, -np.inf).argmax())
+            second = int(
+                np.where(same_kit & (self._rules.persons != self._rules.persons[best]), logs, -np.inf).argmax()
+            )
         return self.candidate(segment, second, chance)
 
     def candidate(self, segment: int, option: int, chance: float, role: str = "player") -> Identity:

@@ -47,7 +47,11 @@ class Explanation:
 
 def explain(assignment: Assignment, timelines: Sequence[Timeline], segment: int) -> Explanation:
     identity, verdict = assignment.identities[segment], assignment.verdicts[segment]
-    best = identity if identity.number else assignment.candidate(segment, int(verdict["options"][0]), float(verdict["chances"][0]))
+    best = (
+        identity
+        if identity.number
+        else assignment.candidate(segment, int(verdict["options"][0]), float(verdict["chances"][0]))
+    )
     nearness = np.where([who.player_id == best.player_id for who in assignment.identities], 2, 3)
     nearness[assignment.chains == assignment.chains[segment]], nearness[segment] = 1, 0
     found = []
@@ -62,4 +66,9 @@ def explain(assignment: Assignment, timelines: Sequence[Timeline], segment: int)
             where = timeline.video.name, int(read["frame"]), int(read["track"])
             said = NUMBERS[read["surprise"].argmin()], float(chances[place]), float(weights[place])
             found.append((rank, -said[1] * said[2], Support(*where, *said, ("track", "link", "appearance")[rank])))
-    return Explanation(identity, best, assignment.runner_up(segment), [support for *_, support in sorted(found, key=lambda one: one[:2])])
+    return Explanation(
+        identity,
+        best,
+        assignment.runner_up(segment),
+        [support for *_, support in sorted(found, key=lambda one: one[:2])],
+    )

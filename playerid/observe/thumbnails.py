@@ -12,12 +12,13 @@ from playerid.pictures import cut, resized
 from playerid.track.tracker import DOUBTFUL
 
 _HEIGHT, _SHAPE = 96, np.array([0.66, 1.06])  # the cut's width and height, in the box's longer sides
-_SHORTEST, _LONGEST = 0.4, 8.0  # seconds of a stretch
+_SHORTEST, _FIRST, _LONGEST = 0.4, 1.5, 12.0  # seconds of a stretch; on one track, each is longer than the last
 
 
 @dataclass
 class _Best:
     began: float
+    lasts: float
     merit: float = 0.0
     key: tuple[int, float, int] = (0, 0.0, 0)
     picture: Image | None = None
@@ -40,8 +41,8 @@ class Thumbnails:
         for index, (key, doubt, merit) in enumerate(zip(keys, boxes["doubt"].tolist(), merits.tolist(), strict=True)):
             _, time, track = key
             best = self._current.get(track)
-            if best is None or time - best.began >= (_SHORTEST if doubt >= DOUBTFUL else _LONGEST):
-                best = self._current[track] = _Best(time)
+            if best is None or time - best.began >= (_SHORTEST if doubt >= DOUBTFUL else best.lasts):
+                best = self._current[track] = _Best(time, min(1.4 * best.lasts, _LONGEST) if best else _FIRST)
                 self._all.append(best)
             best.seconds = time - best.began
             if merit > 1.15 * best.merit:

@@ -10,14 +10,17 @@ import numpy as np
 from playerid.arrays import Floats, Ints
 from playerid.boxes import centres
 from playerid.colours import hex_code
-from playerid.groups import sums
+from playerid.evidence import joined, table
+from playerid.groups import ranges, sums
 from playerid.identity.resolve import Resolution, players_of
 from playerid.match import Player
 from playerid.people import PLAYING
 
 _SURE = 0.9
 _MOST_DOUBTS, _LEAST_SECONDS = 200, 0.5
-_PLAYER_CROPS, _DOUBT_CROPS = 6, 4
+_PLAYER_CROPS, _DOUBT_CROPS = 5, 4
+# `start` and `end` are its place in its video's JPEG bytes.
+_PICTURE = np.dtype([("segment", "i4"), ("box", "i4"), ("start", "i8"), ("end", "i8"), ("merit", "f4")])
 _BINS = 240  # of a timeline
 
 
@@ -32,17 +35,17 @@ class Content:
         self._offsets = np.cumsum([0, *self._lengths])
         self._spans = np.column_stack([segments["start"]["time"], segments["end"]["time"]])
         self._seconds = np.zeros(len(segments))
-        # For each segment, the box that stands for it, and its picture's merit and place in the video's JPEG bytes.
-        self._box, self._merit = np.zeros(len(segments), int), np.zeros(len(segments))
-        self._bytes = np.zeros((len(segments), 2), np.int64)
+        self._box, pictures = np.zeros(len(segments), int), []  # for each segment, the box that stands for it
         for paths, owners in zip(resolution.paths, resolution.owners, strict=True):
-            evidence = paths.video.evidence
+            thumbs, boxes = paths.video.evidence.thumbs, paths.video.evidence.box_of(paths.video.evidence.thumbs)
             self._seconds += sums(paths.box_seconds(), owners, len(segments))
             self._box[owners] = np.arange(len(owners))
-            order, ends = np.argsort(evidence.thumbs["merit"], kind="stable"), np.cumsum(evidence.thumbs["length"])
-            boxes = evidence.box_of(evidence.thumbs)[order]
-            self._box[owners[boxes]], self._merit[owners[boxes]] = boxes, evidence.thumbs["merit"][order]
-            self._bytes[owners[boxes]] = np.column_stack([ends - evidence.thumbs["length"], ends])[order]
+            by_merit, ends = boxes[np.argsort(thumbs["merit"], kind="stable")], np.cumsum(thumbs["length"])
+            self._box[owners[by_merit]] = by_merit
+            columns = {"segment": owners[boxes], "box": boxes, "start": ends - thumbs["length"], "end": ends}
+            pictures.append(table(_PICTURE, len(thumbs), merit=thumbs["merit"], **columns))
+        self._pictures = np.sort(joined(pictures, _PICTURE), order="segment", kind="stable")
+        self._first_picture = np.searchsorted(self._pictures["segment"], np.arange(len(segments) + 1))
 
     def data(self, players: Sequence[Player] | None = None) -> dict[str, Any]:
         """Without `players`, their times on screen are summed from the segments, which is quicker and all but the same."""
@@ -82,10 +85,10 @@ class Content:
             "teamsUndecided": bool(roster.teams) and not any(team.on_roster for team in self._assignment.teams),
         }
 
-    def anchor(self, segment: int) -> dict[str, Any]:
+    def _anchor(self, segment: int, row: int) -> dict[str, Any]:
         """The moment and the point at which to show a segment, and to correct it."""
         video = int(self._assignment.segments["video"][segment])
-        box = self._videos[video].evidence.boxes[self._box[segment]]
+        box = self._videos[video].evidence.boxes[row]
         x, y = centres(box["xyxy"]).tolist()
         place = {"video": video, "frame": int(box["frame"]), "time": float(box["time"])}
         return place | {"segment": segment, "x": round(x, 1), "y": round(y, 1)}
@@ -115,7 +118,7 @@ class Content:
         who, verdict = self._assignment.identities[main], self._assignment.verdicts[main]
         pairs = zip(verdict["options"].tolist(), verdict["chances"].tolist(), strict=True)
         guesses = [self._assignment.candidate(main, *pair) for pair in pairs if pair[1] >= 0.15]
-        return self.anchor(main) | {
+        return self._anchor(main, self._box[main]) | {
             "role": who.role,
             "team": who.team,
             "number": who.number,
@@ -136,9 +139,12 @@ class Content:
         return (np.flatnonzero(np.diff(shown, prepend=False)) / _BINS).round(4).reshape(-1, 2).tolist()
 
     def _crops(self, segments: Ints, most: int) -> list[dict[str, Any]]:
-        crops = []
-        for segment in segments[np.argsort(-self._merit[segments], kind="stable")[:most]].tolist():
-            anchor = self.anchor(segment)
-            if jpeg := self._videos[anchor["video"]].evidence.jpegs[slice(*self._bytes[segment])].tobytes():
-                crops.append(anchor | {"jpeg": base64.b64encode(jpeg).decode()})
+        pictures, crops = (
+            self._pictures[ranges(self._first_picture[segments], self._first_picture[segments + 1])[1]],
+            [],
+        )
+        for segment, box, start, end, _ in pictures[np.argsort(-pictures["merit"], kind="stable")[:most]].tolist():
+            anchor = self._anchor(segment, box)
+            jpeg = self._videos[anchor["video"]].evidence.jpegs[start:end].tobytes()
+            crops.append(anchor | {"jpeg": base64.b64encode(jpeg).decode()})
         return crops

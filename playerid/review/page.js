@@ -165,15 +165,15 @@ function draw() {
   pen.clearRect(0, 0, overlay.width, overlay.height);
   pen.font = `600 ${11 * unit}px system-ui`;
   const own = chosen?.video === shown.index && drawn[0]?.[1] === chosen.frame && rowAt(chosen.x, chosen.y);
+  if (own) {
+    const [x1, y1, x2, y2] = own[2], shade = new Path2D();
+    shade.rect(0, 0, overlay.width, overlay.height);
+    shade.rect(x1, y1, x2 - x1, y2 - y1);
+    pen.fillStyle = "#0005";
+    pen.fill(shade, "evenodd");
+  }
   for (const row of drawn) {
     const [, , [x1, y1, x2, y2], , team, number, name] = row, colour = colourOf(team) ?? "#999999";
-    if (row === own) {
-      pen.fillStyle = "#0007";
-      const shade = new Path2D();
-      shade.rect(0, 0, overlay.width, overlay.height);
-      shade.rect(x1, y1, x2 - x1, y2 - y1);
-      pen.fill(shade, "evenodd");
-    }
     [pen.strokeStyle, pen.lineWidth] = row === own ? ["#ffd43b", 2.5 * unit] : [colour, unit];
     pen.strokeRect(x1, y1, x2 - x1, y2 - y1);
     if (!number) continue;
@@ -249,7 +249,8 @@ function listChoices() {
   const kept = new Set(unique.values());
   options = [...chosen.guesses, ...people, ...roles].filter((one) => kept.has(one) && words.every((word) =>
     (word === typed ? one.number?.startsWith(word) : plain([one.name, one.label, one.team].join(" ")).includes(word))));
-  options.sort((one, other) => (other.number === typed && !!typed) - (one.number === typed && !!typed));
+  const rank = (one) => (one.number !== typed ? 1 : one.name || one.team === chosen.team || !chosen.team ? 0 : 2);
+  if (typed) options.sort((one, other) => rank(one) - rank(other));
   byId("choices").replaceChildren(...options.map((one, place) => element("li", { id: `choice-${place}`, role: "option", onclick: () => correct(one) },
     tinted(element("span", { className: "swatch" }), one.team), element("b", {}, one.number), one.name || one.label,
     element("small", {}, [one.confidence && `${percent(one.confidence)} likely`, one.team].filter(Boolean).join(" · ")))));

@@ -104,7 +104,9 @@ def _bent(image: Image, rng: np.random.Generator) -> Image:
     """Leaning forward from the waist, as officials and linemen wait."""
     (high, wide), lean = image.shape[:2], rng.uniform(0.3, 1.1)
     y, x = np.indices((high, wide + round(lean * high / 3)), np.float32)
-    return cv2.remap(image, x - np.float32(lean) * (high / 2 - y).clip(0), y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(
+        image, x - np.float32(lean) * (high / 2 - y).clip(0), y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )
 
 
 def _dyed(portrait: Portrait, colour: Floats | None, top: float, bottom: float, cover: float = 0.7) -> Portrait:
