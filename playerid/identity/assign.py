@@ -26,6 +26,7 @@ from playerid.probability import normalised
 
 NAMES_AT = 0.6  # the least confidence at which a number is reported
 _ESTABLISHED = 0.95
+_STRANGERS = 10  # all those not yet seen weigh as much as this many who were
 _SUREST = 0.995  # short of a correction
 # `options` and `chances` are the two likeliest people; `kits` the belief in either kit's team and in neither.
 VERDICT = np.dtype(
@@ -79,7 +80,7 @@ class Assignment:
             [number_prior(facts.roster, self.teams[min(kit, len(self.teams) - 1)].name) for kit in (0, 1)]
         )
         # Whoever was read clearly once is likely to be seen again.
-        prior = option_prior(normalised(6 * priors + (seen > _ESTABLISHED)))
+        prior = option_prior(normalised(_STRANGERS * priors + (seen > _ESTABLISHED)))
         limit = np.inf if facts.practice else facts.sport.players_a_side
         self._rules = Rules(prior, self.squads.persons(), self.squads.declared(), limit, least)
         self._settle(range(len(self._spans)))

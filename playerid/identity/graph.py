@@ -11,6 +11,7 @@ from playerid.groups import ranges
 from playerid.identity.segments import END_SECONDS
 
 LONGEST_GAP = 3.0  # seconds across which motion says anything
+_CONTINUES, _FADES = 3.5, 1.0  # nats for a link that fits perfectly, and less for each second of its gap
 _WEAKEST_LINK = 0.2
 _OUTCLASSED = 7.0  # a link is dropped if both its ends have one that is better by this many nats
 
@@ -79,7 +80,7 @@ def possible_links(segments: Table) -> Links:
     missed = (((came_at - left_at - expected) / extent / spread) ** 2).sum(1)
     swerved = (((came_speed - left_speed) / extent / (0.8 + gap + 2 * unknown)) ** 2).sum(1)
     grown = (np.log(came_extent / left_extent) / (0.15 + 0.08 * gap[:, 0])) ** 2
-    logs = 3.5 - np.log(spread.prod(1)) - gap[:, 0] - 4 * np.log1p(missed / 5) - 2 * np.log1p((swerved + grown) / 3)
+    logs = _CONTINUES - np.log(spread.prod(1)) - _FADES * gap[:, 0] - 4 * np.log1p(missed / 5) - 2 * np.log1p((swerved + grown) / 3)
 
     possible = logs > np.log(_WEAKEST_LINK)
     continues = segments["track"][before] == segments["track"][after]

@@ -18,7 +18,7 @@ from playerid.probability import normalised, sigmoid
 PASSAGE_SEGMENTS = 1500
 _CONTEXT_SECONDS = 15.0
 _STRIKES_OUT_AT = 0.6
-_ONE_TOO_MANY = 0.1  # line changes and warm-ups do put more on the field than the rules allow
+_ONE_TOO_MANY = 0.2  # line changes and warm-ups do put more on the field than the rules allow
 _SUPPORTED = 3.0  # times the odds that the roster alone gives a number
 
 
@@ -106,6 +106,7 @@ class Passage:
         shared = (self.conflicts.seconds + 1e-3) / lengths[one] * (merit[other] > merit[one])
         ahead = sums(kits[other] * shared[:, None], one, len(kits))
         room = _ONE_TOO_MANY + (1 - _ONE_TOO_MANY) * sigmoid(6 * (min(limit, 1e6) - 0.4 - ahead))
+        room **= (lengths / (lengths + 2))[:, None]  # a chain of short segments would pay it again and again
         return np.column_stack([room, np.ones(len(room))]).astype(np.float32)
 
     def _claim(

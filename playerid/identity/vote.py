@@ -14,10 +14,10 @@ _MOMENT_SECONDS = 0.25  # reads this close together see the same pose and make t
 _MOST_MOMENTS = 16
 _PRIOR = READER_PRIOR.astype(np.float32)
 # Fitted on tracklets of the clips of benchmarks/calibration.py.
-_FIRST_WITNESS, _DECAY = 0.77, 0.65
+_FIRST_WITNESS, _DECAY = 0.65, 0.5
 _MISREAD = 0.01
 _DIGIT_HIDDEN, _STAYS_TURNED = 0.023, 0.012
-_HALF_HEARD, _STEEPNESS = 1.4, 1.4  # in logits of legibility: a sponsor seen for minutes must not become a number
+_HALF_HEARD, _STEEPNESS = 0.9, 1.4  # in logits of legibility: a sponsor seen for minutes must not become a number
 
 
 def strengths(reads: Table) -> Floats:

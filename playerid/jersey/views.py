@@ -48,8 +48,8 @@ def upper_part(crop: Image) -> Floats:
 
 
 def lies(crop: Image) -> bool:
-    """Whether the player may be lying, diving or bent double."""
-    return bool(crop.shape[1] > 0.85 * crop.shape[0])
+    """Whether the player may be lying or diving. One who only leans is not turned, or an 82 would read as 28."""
+    return bool(crop.shape[1] > 1.25 * crop.shape[0])
 
 
 def stood_up(crop: Image, number: Floats) -> Image:
