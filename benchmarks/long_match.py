@@ -48,14 +48,16 @@ def review_times(folder: Path) -> Iterator[list[object]]:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         for name, url in (("report.html opens", (folder / "report.html").as_uri()), ("the served page opens", address)):
             yield [name, timed(partial(page.goto, url))[0]]
+
+        def save(number: str) -> None:
+            page.keyboard.press("Enter")
+            expect(page.locator("#status")).to_contain_text(number, timeout=60_000)
+
         waits = []
-        for number in "56789":  # each but the first while the tables are being rewritten
-            page.keyboard.press("j")
-            page.keyboard.type(f"9{number}")
-            saved = expect(page.locator("#status"))
-            waits.append(
-                timed(lambda: (page.keyboard.press("Enter"), saved.to_contain_text(f"9{number}", timeout=60_000)))[0]
-            )
+        page.keyboard.press("ArrowRight")
+        for number in ("95", "96", "97", "98", "99"):  # each but the first while the tables are being rewritten
+            page.keyboard.type(number)
+            waits.append(timed(partial(save, number))[0])
         yield ["a correction shows, slowest of five", max(waits)]
     server.shutdown()
     session.tables.wait()

@@ -10,35 +10,50 @@ import trackers
 
 import playerid
 from benchmarks.common import clips, print_table
+from playerid.boxes import iou
 from playerid.detect.embedded import PlayerDetector
-from playerid.scoring import Tracked, read_labels, track_scores
+from playerid.export.mot import person_rows
+from playerid.people import GIVEN_SCORE_POWER
+from playerid.scoring import Label, Tracked, read_labels, track_scores
 from playerid.video.reader import Video
 
 RIVALS = ("BoTSORTTracker", "CBIoUTracker", "OCSORTTracker", "ByteTrackTracker", "SORTTracker")
 
 
+def without_bystanders(found: Tracked, labels: list[Label]) -> Tracked:
+    """As MOTChallenge leaves out distractors, so that telling roles earns nothing here."""
+    overlap = iou(found[0], np.array([label.box for label in labels]))
+    kept = (overlap.max(1) < 0.4) | np.array([label.plays for label in labels])[overlap.argmax(1)]
+    return found[0][kept], np.array(found[1])[kept].tolist()
+
+
 def scores_of(clip: Path) -> Iterator[tuple[str, tuple[float, float]]]:
-    """Bystanders' boxes count against every tracker alike, so that only the tracking differs."""
+    """playerid is scored twice: as its tracker alone matches the detections, and as its result has them."""
     video, detect, found = Video(clip / "clip.mp4"), PlayerDetector(), []
     rivals = {name: getattr(trackers, name)(frame_rate=video.fps) for name in RIVALS}
     tracks: dict[str, dict[tuple[int, int], Tracked]] = defaultdict(dict)
     for frame in video.frames():
         people = detect(frame.image, frame.time)
-        found.append(
-            sv.Detections(people.boxes, confidence=people.scores**2)
-        )  # playerid takes the root of given scores
+        found.append(sv.Detections(people.boxes, confidence=people.scores ** (1 / GIVEN_SCORE_POWER)))
         for name, tracker in rivals.items():
             given = sv.Detections(people.boxes.copy(), confidence=people.scores.copy())
             tracked = tracker.update(given, frame=frame.image) if name == RIVALS[0] else tracker.update(given)
             tracked = tracked[tracked.tracker_id >= 0]
             tracks[name][0, frame.index] = tracked.xyxy, tracked.tracker_id.tolist()
     result, labels = playerid.identify(clip / "clip.mp4", detections=found), read_labels(clip / "labels.csv", [""])
+    final, ids = (np.concatenate(column) for column in zip(*person_rows(result, 0), strict=True))
     for key in labels:
         rows = result.timelines[0].at(key[1])
-        tracks["playerid, tracks alone"][key] = rows["xyxy"], rows["track"].tolist()
-    yield from ((name, track_scores(labels, own)) for name, own in tracks.items())
-    final = result.evaluate(clip / "labels.csv")
-    yield "playerid, with roles, links and numbers", (final.hota or 0, final.idf1 or 0)
+        tracks["playerid, tracker alone"][key] = (
+            rows["xyxy"][rows["observed"]],
+            rows["track"][rows["observed"]].tolist(),
+        )
+        tracks["playerid, result"][key] = (
+            final["xyxy"][final["frame"] == key[1]],
+            ids[final["frame"] == key[1]].tolist(),
+        )
+    for name, own in tracks.items():
+        yield name, track_scores(labels, {key: without_bystanders(own[key], labels[key]) for key in labels})
 
 
 def main() -> None:

@@ -1,4 +1,7 @@
-"""Teaches the reader your team's shirts: `python fine_tune.py VIDEO ROSTER WORK_DIR [STEPS]`. Needs the extra `torch`."""
+"""Teaches the reader your team's shirts: `python fine_tune.py VIDEO ROSTER WORK_DIR [STEPS]`.
+
+Needs the extra `torch`.
+"""
 
 import subprocess
 import sys

@@ -33,6 +33,8 @@ def chosen_passages(
     """From `start` to `end`, without the pairs of times, or texts such as `45:00-60:00`, in `exclude`."""
     passages = [(seconds_of(start or 0), math.inf if end is None else seconds_of(end))]
     for pair in [exclude] if isinstance(exclude, str) else exclude:
+        if not isinstance(pair, Iterable):
+            raise InputError(f"exclude takes a list of passages, as in [(2700, 3600)], not {exclude!r}")
         times = [seconds_of(time) for time in (pair.split("-") if isinstance(pair, str) else pair)]
         if len(times) != 2 or times[0] >= times[1]:
             raise InputError(f"{pair!r} is not a passage; give its start and its end, as in 45:00-60:00")

@@ -50,7 +50,8 @@ def parse_colour(text: str) -> Bgr | None:
     from PIL import ImageColor
 
     key = "".join(text.split())
-    for spelling in (key, f"#{key}"):
+    # Without its #, a code needs all six digits: a spreadsheet drops leading zeros.
+    for spelling in (key, f"#{key}" * (len(key) == 6), "navy" * (key.casefold() == "navyblue")):
         try:
             red, green, blue = ImageColor.getrgb(spelling)[:3]
         except ValueError:

@@ -60,9 +60,11 @@ class Identifier:
         if not 0 < fps < math.inf:
             raise InputError(f"fps must be a positive number, not {fps}")
         self._memory = Memory(Facts().updated(roster, sport, teams, practice, field=field))
-        models = Recipe(DetectorChoice.of(detector), ReaderChoice.of(reader), device).load(0, 0)
+        if (choice := DetectorChoice.of(detector)).is_ready:
+            raise InputError(f"{detector}: boxes from a file do not keep step with a live source; use `playerid run`")
+        models = Recipe(choice, ReaderChoice.of(reader), device).load(0, 0)
         self._detect, self._observer = models.find, Observer(models.reader, models.figures)
-        self._scout, self._interval, self._index, self._time = Scout(self._find), 1 / fps, -1, -1 / fps
+        self._scout, self._interval, self._index, self._time = Scout(self._find, eager=True), 1 / fps, -1, -1 / fps
         self._given: People | None = None
         self._unread: tuple[Image, Evidence] | None = None
         self._boxes, self._drift, self._seen, self._shape = np.zeros(0, BOX), np.zeros((0, 4)), -math.inf, (0, 0)
@@ -88,8 +90,7 @@ class Identifier:
         if self._unread and (last_chance or not detects):
             reads = self._inspect().reads
             inspected = len(reads) > 0
-        if last_chance or not (detects or inspected):
-            self._memory.assign_if_due()
+        self._memory.assign_if_due(in_a_hurry=not last_chance and (detects or inspected))
 
         known, read = self._memory.identities(self._boxes["track"]), np.zeros(0, int)
         if reads is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from playerid.arrays import Bools, Floats, Ints
 
 UNTRACKED = -1
+GIVEN_SCORE_POWER = 0.3  # other detectors are shy of small players; raised to this, 0.25 starts a track
 ROLES = ("player", "goalkeeper", "referee", "other")
 PLAYER, GOALKEEPER, REFEREE, OTHER = range(4)
 PLAYING = ROLES[:2]

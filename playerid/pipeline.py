@@ -18,7 +18,7 @@ from playerid.observe.models import Recipe
 from playerid.observe.watcher import Task, Watcher
 from playerid.result import Result, load_result
 from playerid.roster import RosterSource
-from playerid.store import REVIEWED, ResultFolder
+from playerid.store import ResultFolder
 from playerid.video.frames import Footage
 from playerid.video.sources import open_videos
 
@@ -77,8 +77,6 @@ def resolve(
     The folder's own corrections.csv, which `playerid review` writes, always applies as well.
     """
     store = ResultFolder(Path(folder))
-    if isinstance(corrections, str | os.PathLike) and Path(corrections).resolve() == (store.path / REVIEWED).resolve():
-        corrections = None if Path(corrections).exists() else corrections
     return load_result(store, store.facts().updated(roster, sport, teams, practice, periods, field, corrections))
 
 
@@ -104,8 +102,12 @@ def run(
     )
     for folder, match in matches.items():
         try:
-            observed = _usable([next(answers) for _ in match])
-            result = Result(observed, facts, ResultFolder(folder).reviewed(video.fingerprint for video in observed))
+            store, own = ResultFolder(folder), [next(answers) for _ in match]
+            errors = [answer for answer in own if isinstance(answer, InputError)]
+            if errors and store.holds_more_than([answer for answer in own if isinstance(answer, ObservedVideo)]):
+                raise errors[0]  # going on without it would lose its earlier result
+            observed = _usable(own)
+            result = Result(observed, facts, store.reviewed(observed))
             result.save(folder, overwrite=overwrite)
             if annotate:
                 annotate_all(result, folder, watcher.progress)

@@ -35,8 +35,10 @@ class Result:
     """
 
     def __init__(self, videos: Sequence[ObservedVideo], facts: Facts, reviewed: Sequence[Correction] = ()) -> None:
-        self.facts, self.roster, self.reviewed = facts, facts.roster, tuple(reviewed)
-        self.resolution = Resolution(videos, replace(facts, corrections=(*facts.corrections, *reviewed)))
+        self.roster, self.reviewed = facts.roster, tuple(reviewed)
+        # One that stood in the saved facts too could not be undone.
+        self.facts = replace(facts, corrections=tuple(one for one in facts.corrections if one not in reviewed))
+        self.resolution = Resolution(videos, self.facts, reviewed)
         self.timelines, self.teams = self.resolution.timelines, self.resolution.assignment.teams
         self.videos = [video.name for video in videos]
 
@@ -141,7 +143,7 @@ class Result:
 
 def load_result(store: ResultFolder, facts: Facts) -> Result:
     videos = store.videos()
-    return Result(videos, facts, store.reviewed(video.fingerprint for video in videos))
+    return Result(videos, facts, store.reviewed(videos))
 
 
 def _kept(video: ObservedVideo, store: ResultFolder) -> ObservedVideo:

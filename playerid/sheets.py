@@ -33,6 +33,7 @@ class Row:
     cells: dict[str, str]
     extra: tuple[tuple[str, str], ...]
     surplus: int
+    table: int  # how many times the header has been repeated above it
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def read_sheet(path: Path, headings: Headings, required: Sequence[str], example:
             if _is_header(header, headings, required):
                 below = _cells(path, lines[skipped + 1 :], separator, skipped + 1)
                 return _sheet(header, below, headings, required, verbatim)
-    raise InputError(f"{path}: has no header row such as {example}")
+    raise no_header(path, example, next((line for line in lines if line.strip()), ""))
 
 
 def sheet_among(lines: Iterable[Line], headings: Headings, required: Sequence[str]) -> Sheet | None:
@@ -67,8 +68,13 @@ def sheet_among(lines: Iterable[Line], headings: Headings, required: Sequence[st
     return None
 
 
+def no_header(origin: object, example: str, first_row: str) -> InputError:
+    shown = " ".join(first_row.split())[:60]
+    return InputError(f"{origin}: has no header row with two or more of the headings {example}; it begins {shown!r}")
+
+
 def heading_key(cell: str) -> str:
-    return re.sub(r"(?<=\w) ?#|[^\w#]|_", "", cell.casefold())
+    return re.sub(r"[^\w#]|_", "", re.sub(r"(?<=\w)[ _]?#", "number", cell.casefold()))
 
 
 def _is_header(cells: list[str], headings: Headings, required: Sequence[str]) -> bool:
@@ -84,15 +90,21 @@ def _sheet(
     needed = max(columns[key] for key in required) + 1
     others = [(at, _tidy(cell)) for at, cell in enumerate(header) if cell.strip() and at not in columns.values()]
 
-    def row(place: str, cells: list[str]) -> Row:
+    def row(place: str, cells: list[str], table: int) -> Row:
         surplus = min(0, len(cells) - needed) or sum(bool(cell.strip()) for cell in cells[len(header) :])
         cells = cells + [""] * (len(header) - len(cells))
         found = {key: cells[at] if key == verbatim else _tidy(cells[at]) for key, at in columns.items()}
         extra = tuple((heading, cells[at].strip()) for at, heading in others)
-        return Row(place, dict.fromkeys(headings, "") | found, extra, surplus)
+        return Row(place, dict.fromkeys(headings, "") | found, extra, surplus, table)
 
-    rows = (row(place, cells) for place, cells in lines if "".join(cells).strip() and cells != header)
-    return Sheet({key: _tidy(header[at]) for key, at in columns.items()}, rows)
+    def rows() -> Iterator[Row]:
+        table = 0
+        for place, cells in lines:
+            table += cells == header
+            if cells != header and "".join(cells).strip():
+                yield row(place, cells, table)
+
+    return Sheet({key: _tidy(header[at]) for key, at in columns.items()}, rows())
 
 
 def _columns(cells: list[str], headings: Headings) -> dict[str, int]:
@@ -112,6 +124,8 @@ def _cells(path: Path, lines: list[str], separator: str, offset: int) -> Iterato
                 return
             if cells and cells[-1].endswith(end):
                 raise InputError(f"{place}: a quote is opened and never closed")
+            if any(cell.count(separator) >= len(cells) - 1 > 1 and "\n" in cell for cell in cells):
+                raise InputError(f"{place}: a quote is opened, and runs on into the rows below")
             yield place, cells
             place = f"{path}, line {offset + reader.line_num + 1}"
     except csv.Error as error:

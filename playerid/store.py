@@ -6,14 +6,15 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from playerid import __version__
-from playerid.corrections import COLUMNS, Correction, load_corrections
+from playerid.corrections import COLUMNS, Correction, load_corrections, write_corrections
 from playerid.errors import InputError
 from playerid.evidence import TABLES, Evidence, stitched
 from playerid.facts import Facts, Period
@@ -74,6 +75,9 @@ class ResultFolder:
         """Of the match whose result is here, if there is one."""
         return [video["name"] for video in self._videos()]
 
+    def holds_more_than(self, videos: Sequence[ObservedVideo]) -> bool:
+        return bool({old["fingerprint"] for old in self._earlier()} - {video.fingerprint for video in videos})
+
     def _videos(self) -> list[dict[str, Any]]:
         return list(self._record()["videos"]) if (self.path / RECORD).is_file() else []
 
@@ -83,10 +87,16 @@ class ResultFolder:
         except InputError:  # a damaged record, which the caller chose to overwrite
             return []
 
-    def reviewed(self, fingerprints: Iterable[str]) -> tuple[Correction, ...]:
-        """The corrections in the folder's own file, unless they are of another match, which these videos replace."""
-        own = {video["fingerprint"] for video in self._earlier()} <= set(fingerprints)
-        return load_corrections(self.path / REVIEWED) if own and (self.path / REVIEWED).is_file() else ()
+    def reviewed(self, videos: Sequence[ObservedVideo]) -> tuple[Correction, ...]:
+        """The corrections in the folder's own file, under these videos' names; none if they are of another match."""
+        names = {video.fingerprint: video.name for video in videos}
+        renamed = {old["name"]: names.get(old["fingerprint"]) for old in self._earlier()}
+        if not (all(renamed.values()) and (self.path / REVIEWED).is_file()):
+            return ()
+        if len(renamed) == 1 < len(videos):  # with one video, a row did not have to name it
+            renamed[""] = next(iter(renamed.values()))
+        saved = load_corrections(self.path / REVIEWED)
+        return tuple(replace(one, video=renamed.get(one.video) or one.video) for one in saved)
 
     def prepare(self, fingerprints: Iterable[str], outputs: Iterable[str], overwrite: bool) -> None:
         """Makes sure that the folder can be written, and that no result of another video would be lost."""
@@ -104,10 +114,13 @@ class ResultFolder:
 
     def save(self, videos: Sequence[ObservedVideo], facts: Facts) -> None:
         """Records the match, whose evidence is in place, and removes what belonged to the one that it replaces."""
-        earlier, fingerprints = self._earlier(), {video.fingerprint for video in videos}
-        replaced = [old["fingerprint"] for old in earlier if old["fingerprint"] not in fingerprints]
-        if replaced and (self.path / REVIEWED).is_file():  # someone's work, which is no longer about this folder
-            (self.path / REVIEWED).replace(self.path / f"corrections-{Path(replaced[0]).name}.csv")
+        earlier = self._earlier()
+        if (self.path / REVIEWED).is_file():
+            if self.holds_more_than(videos):  # someone's work, on a match that is replaced
+                spare = (self.path / f"corrections-{number}.csv" for number in count(1))
+                (self.path / REVIEWED).rename(next(path for path in spare if not path.exists()))
+            elif (reviewed := self.reviewed(videos)) != load_corrections(self.path / REVIEWED):
+                write_corrections(reviewed, self.path / REVIEWED)
         entries = [
             {key: value for key, value in vars(video).items() if key != "evidence"}
             | {"path": str(video.path), "frames": len(video.evidence.frames)}

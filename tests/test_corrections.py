@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
@@ -10,7 +11,7 @@ from playerid import Correction, InputError, InputWarning
 from playerid.corrections import load_corrections, write_corrections
 from playerid.identity import passage
 from tests.helpers import read_csv
-from tests.scripted import Walk, pointing, resolved, roster_of, who
+from tests.scripted import Walk, pointing, reading, resolved, roster_of, scripted_video, who
 from tests.test_identity import ALL, RED, WHITE, walks
 
 ROSTER = roster_of(Foxes="4 8 9", Owls="5 6")
@@ -73,7 +74,7 @@ def test_impossible_corrections_are_both_named_and_nothing_is_lost(cli, tmp_path
 
 def test_corrections_are_kept_until_others_are_given(cli, tmp_path):
     resolved([PLAIN, RED, WHITE], roster=ROSTER).save(tmp_path / "out")
-    (tmp_path / "mine.csv").write_text("Fixes\n\nFrame;X;Y;Team;Number\n10;120,5;350;FOXES;#08\n")
+    (tmp_path / "mine.csv").write_text("Fixes\n\nFrame;X;Y;Team;Jersey #\n10;120,5;350;FOXES;#08\n")
     assert "Foxes 8" in cli("resolve", tmp_path / "out", "--corrections", tmp_path / "mine.csv")[1]
     (tmp_path / "mine.csv").unlink()
     assert "Foxes 8" in cli("resolve", tmp_path / "out")[1]
@@ -120,3 +121,46 @@ def test_corrections_always_hold_and_nobody_is_in_two_places(walks, data, passag
         for frame in range(result.frame_count()):
             named = [player for player in result.at(frame).data["player_id"] if player]
             assert len(set(named)) == len(named)
+
+
+def test_a_correction_against_the_kit_does_not_swap_the_teams():
+    reds = [Walk("red", ALL, 300 * place, reads=reading(number, range(30))) for place, number in enumerate("489")]
+    result = resolved(
+        [*reds, WHITE], roster=roster_of(Foxes="4 8 9 12"), corrections=[pointing(WHITE, 5, "", "Foxes", "12")]
+    )
+    assert [who(result, track, 5)["name"] for track in range(4)] == ["Foxes 4", "Foxes 8", "Foxes 9", "Foxes 12"]
+
+
+def test_a_correction_outranks_the_field_polygon():
+    field = "500,0 4000,0 4000,720 500,720"
+    result = resolved(
+        [PLAIN, RED, WHITE], roster=ROSTER, field=field, corrections=[pointing(PLAIN, 5, "", "Foxes", "4")]
+    )
+    assert [who(result, track, 5)["number"] for track in (0, 1)] == ["4", ""]
+
+
+def test_a_name_stands_for_its_number_and_a_question_mark_takes_one_away():
+    weaker = Walk("red", ALL, 900, reads=reading("4", range(10)))
+    corrections = [pointing(PLAIN, 5, name="foxes 9"), pointing(RED, 5, number="?")]
+    result = resolved([PLAIN, RED, weaker, WHITE], roster=ROSTER, corrections=corrections)
+    assert [who(result, track, 5)["number"] for track in range(3)] == ["9", "", "4"]
+    with pytest.raises(InputError, match="no such player"):
+        resolved([PLAIN, RED, WHITE], roster=ROSTER, corrections=[pointing(PLAIN, 5, number="8", name="Foxes 9")])
+
+
+def test_a_kits_colour_still_means_its_team_once_there_is_a_roster():
+    first, second = Walk("red", ALL, 100, 3), Walk("red", ALL, 460, -3)
+    corrections = [pointing(first, 10, "", "red", "9"), pointing(second, 90, "", "Foxes", "9", "Foxes 9")]
+    result = resolved([first, second, RED, WHITE], roster=ROSTER, corrections=corrections)
+    assert [who(result, 0, 10)["name"], who(result, 1, 90)["name"]] == ["Foxes 9"] * 2
+
+
+def test_corrections_follow_a_renamed_video_and_earlier_ones_are_never_overwritten(tmp_path):
+    video = scripted_video([PLAIN, RED, WHITE], "a.mp4")
+    for count in (1, 2):
+        resolved(video).save(tmp_path, overwrite=True)
+        write_corrections([pointing(PLAIN, 10, "", "red", "8", video="a.mp4")], tmp_path / "corrections.csv")
+        resolved(replace(video, name="renamed.mp4")).save(tmp_path)
+        assert who(playerid.resolve(tmp_path), 0, 10)["number"] == "8"
+        resolved(scripted_video([RED], "other.mp4")).save(tmp_path, overwrite=True)
+        assert len(list(tmp_path.glob("corrections-*.csv"))) == count

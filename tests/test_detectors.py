@@ -67,6 +67,7 @@ def test_true_tracks_from_a_mot_file_score_in_full(short, tmp_path):
         "1,-1,10,20,30,40,0.81\n2,-1,1,1,5,5,0\n",
         "frame,id,x,y,w,h,conf\r\n\r\n1, -1, 10.0, 20, 30, 40, 81, -1, -1, -1\r\n",
         "1;-1;10,0;20;30;40;0,81\n",
+        "1.000e+00 -1.000e+00 1.0e+01 20 30 40 8.1e-01",
         "1\t-1\t10\t20\t30\t40\t0.81",
     ],
 )
@@ -74,7 +75,17 @@ def test_mot_files_as_people_save_them(tmp_path, content):
     (tmp_path / "det.txt").write_text(content)
     people = read_mot(tmp_path / "det.txt")
     assert (people(0).boxes.tolist(), people(0).given_ids, len(people(1))) == ([[10, 20, 40, 60]], None, 0)
-    assert people(0).scores == pytest.approx([0.9])
+    assert people(0).scores == pytest.approx([0.81**0.3])
+
+
+def test_mot_margins_keep_their_order_and_boxes_without_an_id_are_tracked(short, tmp_path):
+    rows = [
+        f"{frame},{said}"
+        for frame in range(1, 31)
+        for said in ("1,10,20,30,80,2.3", "-1,300,20,30,80,0.4", "-1,500,20,30,80,-3")
+    ]
+    (tmp_path / "det.txt").write_text("\n".join(rows))
+    assert playerid.identify(short.video, detector=tmp_path / "det.txt").at(9).xyxy[:, 0].round().tolist() == [10, 300]
 
 
 def test_a_mot_file_that_counts_from_0_is_refused(tmp_path):

@@ -158,6 +158,13 @@ def test_metres_distances_heat_maps_and_tracking_data(match, tmp_path):
     assert metres[["00", "5"]].tolist() == pytest.approx([2 * 29 * 0.25, 0], abs=0.01)
     maps = match.export(tmp_path / "maps", "heatmaps", points=POINTS, field_size="100x72")
     assert [file.parent for file in maps if file.stat().st_size > 5000] == [tmp_path / "maps"] * 3
+    (tmp_path / "maps" / "1-mine.png").touch()
+    fewer = resolved([WHITE, RUNNER]).export(
+        tmp_path / "maps", "heatmaps", points=POINTS, field_size="100x72", overwrite=True
+    )
+    assert set((tmp_path / "maps").iterdir()) == {*fewer, tmp_path / "maps" / "1-mine.png"}
+    with pytest.raises(InputError, match="outside a field of 40x20"):
+        match.export(tmp_path / "m", "metrica", points=POINTS, field_size="40x20")
     tracking = metrica.load_tracking_csv(*match.export(tmp_path / "m", "metrica", points=POINTS, field_size=(100, 72)))
     assert [team.name for team in tracking.metadata.teams] == ["Fuchse FC", "Owls"]
     places = {player.player_id: data.coordinates for player, data in tracking.frames[25].players_data.items()}

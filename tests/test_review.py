@@ -14,7 +14,7 @@ from playerid.review import session as sessions
 from playerid.review.server import review_server
 from playerid.store import ResultFolder
 from tests.helpers import read_csv
-from tests.scripted import Walk, pointing, resolved, roster_of
+from tests.scripted import Walk, pointing, resolved, roster_of, who
 from tests.test_identity import ALL, RED, WHITE
 
 MARKUP = '</script><img src=x onerror="document.title=1">$data'
@@ -79,12 +79,12 @@ def test_doubts_are_named_and_undone_from_the_keyboard(page, scripted, monkeypat
     with serving(scripted) as address:
         page.goto(address)
         assert page.locator("#doubts strong").all_text_contents() == ["Unnamed Foxes player", "Unnamed Owls player"]
-        for keys, left in ((["j", "9", "Enter"], 1), (["Enter", "r", "e", "f", "Enter"], 0), (["Escape", "u"], 1)):
+        for keys, left in ((["ArrowRight", "9", "Enter"], 1), ([*"ref", "Enter"], 0), (["Control+z"], 1)):
             for key in keys:
                 page.keyboard.press(key)
             expect(page.locator("#doubts .card")).to_have_count(left)
         expect(page.locator("#teams")).to_contain_text("Foxes 9")
-        expect(page.locator("#status")).to_have_text("Undone. The tables are up to date.")
+        expect(page.locator("#status")).to_have_text("Undone: referee, at frame 29. The tables are up to date.")
     assert [(row["team"], row["number"]) for row in read_csv(scripted / "corrections.csv")] == [("Foxes", "9")]
     assert "Foxes 9" in [row["name"] for row in read_csv(scripted / "players.csv")]
 
@@ -144,7 +144,7 @@ def test_other_sites_can_neither_read_nor_post(scripted):
 
 def test_a_new_correction_replaces_the_old_and_an_impossible_one_is_not_saved(scripted):
     session = sessions.Session(ResultFolder(scripted))
-    for frame, number in ((5, "8"), (50, "9")):
+    for frame, number in ((48, "8"), (50, "9")):
         session.correct(pointing(LONG, frame, "", "Foxes", number))
     with pytest.raises(playerid.InputError, match="two places"):
         session.correct(pointing(RED, 50, "", "Foxes", "9"))
@@ -152,3 +152,12 @@ def test_a_new_correction_replaces_the_old_and_an_impossible_one_is_not_saved(sc
     session.undo()
     session.tables.wait()
     assert [row["number"] for row in read_csv(scripted / "corrections.csv")] == ["8"]
+
+
+def test_two_moments_of_one_track_keep_their_own_corrections_and_outrank_a_file(scripted):
+    playerid.resolve(scripted, corrections=[pointing(LONG, 90, "referee")]).save(scripted)
+    session = sessions.Session(ResultFolder(scripted))
+    for frame, number in ((5, "8"), (90, "9")):
+        session.correct(pointing(LONG, frame, "", "Foxes", number))
+    session.tables.wait()
+    assert [who(playerid.resolve(scripted), 1, frame)["number"] for frame in (0, 99)] == ["8", "9"]

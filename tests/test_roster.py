@@ -41,6 +41,7 @@ def loaded(tmp_path, content, name="roster.csv"):
         CLEAN.replace(",7,", ",#07,").replace(",0,", ",0.0,").replace("Owls,00", "OWLS,00"),
         CLEAN + "Owls,,The Coach\nOwls,7,Zoë Fir\nteam,number,name\n",
         "Nr.,First name,Name,Team\n7,Zoë,Fir,Owls\n00,Al,Elm,Owls\n0,Bo,Oak,Foxes\n",
+        "No.,Team,Kit #,Name\n1,Owls,7 (C),Zoë Fir\n2,Owls,00,Al Elm\n3,Owls,Coach,Di\n4,Foxes,0,Bo Oak\n",
         "No.,First Name,Last Name,Team\n7,Zoë,Fir,Owls\n00,Al,Elm,Owls\n0,Bo,Oak,Foxes\n",
     ],
 )
@@ -59,6 +60,13 @@ def test_files_as_people_save_them_give_the_same_roster(tmp_path, content):
         (CLEAN + ",9,Al\n", "line 5: the team is empty"),
         (CLEAN + "Owls,9,Elm, Al\n", "line 5: more cells"),
         (CLEAN.replace("Al Elm", '"Al Elm'), "line 3: a quote is opened"),
+        ("No,Name,#\n1,Al,23\n", "both 'No' and '#' could be"),
+        ("No,Name,,No,Name\n7,Al,,4,Bo\n", "side by side"),
+        ("Reds\nName,No\nAl,7\nWhites\nName,No\nBo,4\n", "header more than once"),
+        ("No,Name,Side\n7,Al,Left\n", "taken for the team"),
+        ("No,Name,minute_on,minute_off\n7,Al,,60\n8,Bo,,\n", "does not say who starts"),
+        ('team,number,name\nOwls,8,"Bo\nOwls,9,Cy "CJ"\n', "line 2: a quote is opened"),
+        ("team,number,colour\nOwls,9,8000\n", "'8000' is not a colour"),
         ("team,number,colour\nOwls,9,blurple\n", "line 2: 'blurple' is not a colour"),
         (b"PK\x03\x04\x00\x00\x81\x8d\x00", "not UTF-8"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
@@ -136,6 +144,12 @@ SHAPES = [
     },
     {key: [record[key] for record in RECORDS] for key in RECORDS[0]},
     pd.DataFrame(RECORDS).to_dict(),
+    pd.DataFrame(RECORDS).to_dict("split"),
+    [RECORDS[0], {"Team": {"name": "Owls"}, "jersey": "00", "Name": {"first": "Al", "last": "Elm"}}, RECORDS[2]],
+    [
+        {"name": "Cup final", "team": {"name": "Owls"}, "lineup": {"7": "Zoë Fir"}, "substitutes": {"00": "Al Elm"}},
+        {"team": "Foxes", "starters": {"0": "Bo Oak"}, "bench": []},
+    ],
 ]
 
 
@@ -148,7 +162,7 @@ def test_a_dataframe_with_gaps_keeps_its_ids_and_other_columns():
     frame = pd.DataFrame(
         {"Jersey": [7, None], "Name": ["Al", "Coach"], "player_id": [31, None], "Foot": ["left", None]}
     )
-    for source in (frame, frame.convert_dtypes(), frame.set_index("Jersey")):
+    for source in (frame, frame.convert_dtypes(), frame.set_index("Jersey"), frame.set_index("Jersey", drop=False)):
         assert load_roster(source).entries == (Entry("team", "7", "Al", "31", extra=(("Foot", "left"),)),)
 
 
@@ -179,6 +193,14 @@ def test_a_workbook_with_a_tab_a_team(tmp_path):
     book["Foxes"].append([datetime.datetime(2026, 4, 22), "Di Ash"])
     book.save(tmp_path / "squads.xlsx")
     with pytest.raises(InputError, match=r"Foxes, row 5: .* into a date"):
+        load_roster(tmp_path / "squads.xlsx")
+    book["Foxes"]["A5"] = "=3+4"
+    book.save(tmp_path / "squads.xlsx")
+    with pytest.raises(InputError, match=r"'=3\+4' is not a jersey number"):
+        load_roster(tmp_path / "squads.xlsx")
+    book.copy_worksheet(book["Owls"])
+    book.save(tmp_path / "squads.xlsx")
+    with pytest.raises(InputError, match="list the same players"):
         load_roster(tmp_path / "squads.xlsx")
     with pytest.raises(InputError, match="cannot be read as a workbook"):
         loaded(tmp_path, CLEAN, "text.xlsx")

@@ -9,7 +9,7 @@ import numpy as np
 from playerid.arrays import Bools, Image
 from playerid.boxes import sizes
 from playerid.errors import InputError, InputWarning
-from playerid.people import ANYONE, ROLES, UNTRACKED, People, class_role
+from playerid.people import ANYONE, GIVEN_SCORE_POWER, ROLES, UNTRACKED, People, class_role
 
 if TYPE_CHECKING:
     import supervision as sv
@@ -32,7 +32,7 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
             warnings.warn(message, InputWarning, stacklevel=2)
     chosen &= np.isfinite(boxes).all(1) & (sizes(boxes) > 0).all(1)
     scores = np.ones(count) if detections.confidence is None else np.asarray(detections.confidence, float)
-    scores = np.sqrt(scores.clip(0, 1))  # general detectors are shy of small players; 0.2 is enough to start a track
+    scores = scores.clip(0, 1) ** GIVEN_SCORE_POWER
     roles = np.eye(ANYONE + 1, len(ROLES))[[kinds[name] or 0 for name in names]]
     ids = None if detections.tracker_id is None else np.maximum(detections.tracker_id, UNTRACKED)
     return People(boxes, scores, roles, ids)[chosen], chosen

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from playerid.arrays import Floats
 from playerid.errors import InputError
-from playerid.people import ROLES, UNTRACKED, People
+from playerid.people import GIVEN_SCORE_POWER, ROLES, UNTRACKED, People
+from playerid.probability import sigmoid
 from playerid.sheets import read_text
 
 _MOST_BYTES = 2_000_000_000
@@ -18,7 +20,7 @@ def read_mot(path: Path) -> Callable[[int], People]:
     lines = [
         (at, line) for at, line in enumerate(read_text(path, _MOST_BYTES).splitlines(), 1) if re.search(r"\w", line)
     ]
-    while lines and not re.match(r"[\s\"]*\d+(\.0*)?[\s\",;]", lines[0][1]):  # a title or a header
+    while lines and not re.match(r"[\s\"]*\d[\d.e+]*[\s\",;]", lines[0][1]):  # a title or a header
         del lines[0]
     rows = np.ones((len(lines), 7))
     for row, (at, line) in zip(rows, lines, strict=True):
@@ -35,7 +37,14 @@ def read_mot(path: Path) -> Callable[[int], People]:
     rows = rows[(rows[:, 4:6] > 0).all(1) & (rows[:, 6] != 0)]  # a ground-truth file marks rows to ignore with 0
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
     frames, boxes = rows[:, 0] - 1, np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]])
-    scores = np.sqrt(np.where(rows[:, 6] < 0, 1, rows[:, 6] / (100 if rows[:, 6].max(initial=0) > 2 else 1)).clip(0, 1))
+    scores = _probabilities(rows[:, 6]) ** GIVEN_SCORE_POWER
     ids = np.maximum(rows[:, 1], UNTRACKED).astype(int) if len(np.unique(rows[:, 1])) > 1 else None
     everyone = People(boxes, scores, np.zeros((len(rows), len(ROLES))), ids)
     return lambda frame: everyone[np.arange(*np.searchsorted(frames, [frame, frame + 1]))]
+
+
+def _probabilities(scores: Floats) -> Floats:
+    """From a column of probabilities, of percentages, of -1 for none, or of a classifier's margins."""
+    if np.all((scores >= 0) & (scores <= 1) | (scores == -1)):
+        return np.abs(scores)
+    return (scores / 100).clip(max=1) if scores.min() >= 0 and scores.max() > 20 else sigmoid(2 * scores)

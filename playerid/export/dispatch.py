@@ -45,6 +45,8 @@ def export(
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as unfinished:
             write(unfinished)
+    if format == "heatmaps" and overwrite:
+        heatmaps.remove_earlier(path, keep=writers)
     return list(writers)
 
 
@@ -62,8 +64,9 @@ def _writers(
             folder / f"{file_stem(name)}{suffix}" if several else path: partial(_OF_A_VIDEO[format], result, index)
             for index, name in enumerate(result.videos)
         }
-    ground = Ground(result, points)
-    files = (heatmaps if format == "heatmaps" else metrica).files(
-        result, ground, field_metres(size, result.facts.sport)
-    )
+    if path.is_file():
+        raise InputError(f"{path}: is a file, and this format writes a folder")
+    ground, metres = Ground(result, points), field_metres(size, result.facts.sport)
+    ground.check_within(metres)
+    files = (heatmaps if format == "heatmaps" else metrica).files(result, ground, metres)
     return {path / name: write for name, write in files.items()}

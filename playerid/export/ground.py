@@ -41,9 +41,16 @@ class Ground:
     """`points` are four or more pairs of a place in the picture and the same on the field, or texts `X,Y=X,Y`."""
 
     def __init__(self, result: "Result", points: PointSource) -> None:
-        self._timelines, self._homography = result.timelines, _homography(points)
+        self._timelines, (self._homography, self._marks) = result.timelines, _homography(points)
         for timeline in result.timelines:
             require_fixed_camera(timeline.video, "a position in metres")
+
+    def check_within(self, size: tuple[float, float]) -> None:
+        if (np.abs(self._marks / size - 0.5) > 0.7).any():
+            raise InputError(
+                f"the points lie outside a field of {size[0]:g}x{size[1]:g} m; measure them from a corner, with x along"
+                " the length, or give --field-size"
+            )
 
     @cached_property
     def routes(self) -> list[Route]:
@@ -77,7 +84,8 @@ class Ground:
             yield Route(index, timeline.identities[who[own[0]]].player_id, frames[own], times[own], smooth)
 
 
-def _homography(points: PointSource) -> Floats:
+def _homography(points: PointSource) -> tuple[Floats, Floats]:
+    """From pixels to metres; and the points' places on the field."""
     pairs = []
     for point in points:
         try:
@@ -94,7 +102,7 @@ def _homography(points: PointSource) -> Floats:
     missed = np.linalg.norm(projected[:, :2] / projected[:, 2:] - metres, axis=1)
     if len(set(np.sign(projected[:, 2]))) > 1 or missed.max() > _WORST_FIT:
         raise InputError("the points do not fit one flat field; two may be swapped, or one mistyped")
-    return matrix / projected[:, 2].mean()
+    return matrix / projected[:, 2].mean(), metres
 
 
 def _spread(points: Floats) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from playerid.match import Player
 if TYPE_CHECKING:
     from playerid.result import Result
 
+_MARK = "playerid heat map"
 _CELLS = 120  # along the field
 
 
@@ -29,6 +30,13 @@ def files(result: "Result", ground: Ground, size: tuple[float, float]) -> dict[s
         )
         for place, player in enumerate(result.players, 1)
     }
+
+
+def remove_earlier(folder: Path, keep: Container[Path]) -> None:
+    """Our own pictures of players who have since been corrected."""
+    for file in folder.glob("[0-9]*.png"):
+        if file not in keep and _MARK.encode() in file.read_bytes():
+            file.unlink()
 
 
 def _draw(player: Player, routes: list[Route], size: tuple[float, float], path: Path) -> None:
@@ -46,4 +54,4 @@ def _draw(player: Player, routes: list[Route], size: tuple[float, float], path: 
     axes.set_title(printable(title), parse_math=False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the number still says who it is
-        figure.savefig(path, dpi=110)
+        figure.savefig(path, dpi=110, metadata={"Software": _MARK})

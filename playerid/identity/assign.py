@@ -5,22 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from playerid.arrays import Bools, Floats, Ints
+from playerid.arrays import Floats, Ints
 from playerid.corrections import Correction
-from playerid.errors import InputError
 from playerid.evidence import Table, table
 from playerid.facts import Facts
 from playerid.identity.appearance import Gallery
 from playerid.identity.kits import find_kits
 from playerid.identity.lineups import MatchClock
 from playerid.identity.naming import Identity, Squads
-from playerid.identity.options import PLAYERS, UNKNOWN, by_kit, option_prior, reweighted, spread
+from playerid.identity.options import PLAYERS, UNKNOWN, by_kit, option_prior, reweighted
 from playerid.identity.passage import Passage, Rules, passages
-from playerid.identity.pins import impossible
+from playerid.identity.pins import Pins
 from playerid.identity.roles import declared_roles, role_evidence
 from playerid.identity.segments import apparent_roles
-from playerid.identity.teams import Team, find_team, name_teams, number_prior, practice_teams
-from playerid.numbers import INDEX, NUMBERS, READER_PRIOR
+from playerid.identity.teams import Team, name_teams, number_prior, practice_teams
+from playerid.numbers import NUMBERS, READER_PRIOR
 from playerid.people import GOALKEEPER, OTHER, REFEREE, ROLES
 from playerid.probability import normalised
 
@@ -50,7 +49,7 @@ class Assignment:
         least: float = NAMES_AT,
         known: Sequence[Team] = (),
     ) -> None:
-        self.segments, self._facts, self._pins = segments, facts, dict(pins or {})
+        self.segments, self._facts, pins = segments, facts, pins or {}
         self.verdicts = table(VERDICT, len(segments), claim=UNKNOWN)
         self.chains, self.teams = np.arange(len(segments)), list[Team]()
         self.identities: list[Identity] = [Identity("other")] * len(segments)
@@ -60,19 +59,17 @@ class Assignment:
         kits = find_kits(segments)
         self._wears, self._declared = kits.likelihoods(segments), declared_roles(segments)
         self._places, self._roles = clock.of_segments(segments), np.zeros((len(segments), 3), np.float32)
-        self._spans = list(passages(segments, self._pinned(np.arange(len(segments)))))
-        self._last: tuple[int, Passage] | None = None
+        self._divide(pins)
         sides, named, seen = self._first_look(len(kits.centres))
 
-        hints = [(pin.team, self._wears[segment, :2]) for segment, pin in self._pins.items() if pin.team]
+        hints = [(pin.team, self._wears[segment, :2]) for segment, pin in pins.items() if pin.team]
         if facts.practice:
             self.teams = practice_teams(kits.colours, facts.roster)
         else:
             self.teams = name_teams(kits.colours, seen, facts.roster, known, hints)
         self.squads = Squads(self.teams, facts.roster, clock)
-        self._pins = {segment: self._with_team(segment, pin) for segment, pin in self._pins.items()}
-        self._check(self._pins)
-        for segment, option in self._pinned_options().items():
+        self._pins = self._pinned(pins)
+        for segment, option in self._pins.options().items():
             named[self.chains == self.chains[segment]], seen.reshape(-1)[option] = UNKNOWN, 1
             named[segment], sides[segment] = option, option // len(NUMBERS)
         self._gallery = Gallery(segments, self.chains, sides, named)
@@ -87,19 +84,22 @@ class Assignment:
 
     def amend(self, pins: Mapping[int, Correction]) -> None:
         """Other corrections, quickly: only the passages that hold a changed one are settled again."""
-        pins = {segment: self._with_team(segment, pin) for segment, pin in pins.items()}
-        changed = [segment for segment in {*pins, *self._pins} if pins.get(segment) != self._pins.get(segment)]
-        self._check(pins)
-        self._pins = pins
+        before, self._pins = self._pins.said, self._pinned(pins)
+        changed = [segment for segment in {*before, *pins} if before.get(segment) != self._pins.said.get(segment)]
+        self._divide({*before, *pins})
         self._settle([place for place, (members, _) in enumerate(self._spans) if np.isin(changed, members).any()])
+
+    def _divide(self, pinned: Iterable[int]) -> None:
+        self._spans = list(passages(self.segments, np.isin(np.arange(len(self.segments)), list(pinned))))
+        self._last: tuple[int, Passage] | None = None
 
     def _passage(self, place: int) -> Passage:
         if self._last is None or self._last[0] != place:  # a short video's one passage serves both passes
             self._last = place, Passage(self.segments.take(self._spans[place][0]))
         return self._last[1]
 
-    def _pinned(self, members: Ints) -> Bools:
-        return np.isin(members, list(self._pins))
+    def _pinned(self, pins: Mapping[int, Correction]) -> Pins:
+        return Pins(pins, self.segments, self._wears, self.teams, self._facts.roster, self._wearer)
 
     def _first_look(self, kit_count: int) -> tuple[Ints, Ints, Floats]:
         """With no roster: each segment's side and, if sure, option; and how surely each kit's numbers were seen."""
@@ -127,50 +127,24 @@ class Assignment:
             seen = np.maximum(seen, beliefs[wears[:count, 2] < 0.5, :PLAYERS].max(0, initial=0))
         return sides, named, seen.reshape(2, -1)
 
-    def _with_team(self, segment: int, pin: Correction) -> Correction:
-        """With its team as the results spell it, taken from the kit or the roster where only a number was given."""
-        if pin.team:
-            return replace(pin, team=find_team(pin.team, self.teams, self._facts.roster, pin.where))
-        if not pin.number:
-            return pin
-        listed = [team for team in self._facts.roster.teams if self._facts.roster.wearers(team, pin.number)]
-        if self._wears[segment, :2].max() > 0.8 or self._facts.practice:
-            return replace(pin, team=self.teams[int(self._wears[segment, : len(self.teams)].argmax())].name)
-        if len(listed) != 1:
-            raise InputError(f"{pin}: this person's kit does not say their team; give it")
-        return replace(pin, team=listed[0])
-
-    def _allowed(self, pin: Correction) -> Bools:
-        """The options that a correction leaves."""
-        kits = [pin.team in ("", team.name) for team in self.teams] + [False] * (2 - len(self.teams))
-        allowed = (
-            spread(np.array([*(kits if any(kits) else [True] * 2), False])) if pin.plays else spread(np.arange(3) == 2)
-        )
-        if pin.number in INDEX and any(kits):
-            allowed[:PLAYERS] &= np.arange(PLAYERS) % len(NUMBERS) == INDEX[pin.number]
-        return allowed
-
-    def _pinned_options(self) -> dict[int, int]:
-        options = {}
-        for segment, pin in self._pins.items():
-            left = np.flatnonzero(self._allowed(pin)[:PLAYERS])
-            if 0 < len(left) <= 2:
-                options[segment] = int(left[self._wears[segment, left // len(NUMBERS)].argmax()])
-        return options
-
     def _settle(self, places: Iterable[int]) -> None:
-        places, claims, fixed = list(places), self.verdicts["claim"], self._pinned_options()
+        places, claims, fixed = list(places), self.verdicts["claim"], self._pins.options()
         for place in places:
             claims[self._spans[place][0][: self._spans[place][1]]] = UNKNOWN
         claims[list(fixed)] = list(fixed.values())
         for place in places:
             (members, count), passage = self._spans[place], self._passage(place)
-            core, pinned, expected = members[:count], self._pinned(members), self.squads.expected(self._places[members])
+            core, pinned, expected = (
+                members[:count],
+                np.isin(members, list(self._pins.said)),
+                self.squads.expected(self._places[members]),
+            )
+            nameless = passage.segments["off_field"] | np.isin(members, self._pins.beyond_the_options())
             evidence = passage.evidence(self._roles[members])
             evidence = reweighted(evidence, evidence * expected * self._gallery.likelihoods(members), self._rules.prior)
             for row in np.flatnonzero(pinned).tolist():
-                evidence[row] = normalised((normalised(evidence[row]) + 1e-9) * self._allowed(self._pins[members[row]]))
-            verdict = passage.settled(self._rules, evidence, expected, claims[members], pinned)
+                evidence[row] = normalised((normalised(evidence[row]) + 1e-9) * self._pins.allowed(members[row]))
+            verdict = passage.settled(self._rules, evidence, expected, claims[members], pinned, nameless)
             beliefs, rows = verdict.beliefs[:count], np.arange(count)
             best = np.where(verdict.claims[:count] == UNKNOWN, beliefs[:, :PLAYERS].argmax(1), verdict.claims[:count])
             second = (beliefs[:, :PLAYERS] * (self._rules.persons != self._rules.persons[best, None])).argmax(1)
@@ -212,7 +186,7 @@ class Assignment:
                 who = Identity(ROLES[REFEREE if official else OTHER])
             else:
                 who = Identity(role, self.teams[side].name if in_team else "")
-            self.identities[segment] = self._corrected(segment, who) if segment in self._pins else who
+            self.identities[segment] = self._pins.corrected(segment, who) if segment in self._pins.said else who
 
     def runner_up(self, segment: int) -> Identity:
         """Beliefs too faint to follow say little, so then it is the number that the chain's reads like next best."""
@@ -235,23 +209,3 @@ class Assignment:
 
     def _wearer(self, segment: int, team: str, number: str, name: str = "") -> tuple[str, str]:
         return self.squads.wearer(team, number, tuple(self.segments["colour"][segment]), self._places[segment], name)
-
-    def _corrected(self, segment: int, who: Identity) -> Identity:
-        pin = self._pins[segment]
-        role = pin.role or (who.role if who.role == "goalkeeper" else "player")
-        if pin.number:
-            wearer = self._wearer(segment, pin.team, pin.number, pin.name)
-            return Identity(role, pin.team, pin.number, *wearer, 1.0, "manual")
-        if pin.plays and who.number and pin.team in ("", who.team):
-            return replace(who, role=role)
-        return Identity(role, pin.team or who.team * pin.plays, basis="manual")
-
-    def _check(self, pins: Mapping[int, Correction]) -> None:
-        starts, ends, videos = self.segments["start"]["time"], self.segments["end"]["time"], self.segments["video"]
-        last: dict[tuple[int, str], int] = {}
-        for segment in sorted((one for one, pin in pins.items() if pin.number), key=starts.__getitem__):
-            pin = pins[segment]
-            key = videos[segment], self._wearer(segment, pin.team, pin.number, pin.name)[0]
-            if key in last and ends[last[key]] >= starts[segment]:
-                raise impossible(pins[last[key]], pin, "one player would be in two places at once")
-            last[key] = segment

@@ -1,4 +1,4 @@
-"""Where a track is cut into segments: at doubtful joins, where its kit or its number changes, and at the field's edge."""
+"""Where a track is cut into segments: at doubtful joins, where its kit or number changes, and at the field's edge."""
 
 from itertools import pairwise
 
@@ -28,9 +28,10 @@ def cut_tracks(tracks: Tracks, off_field: Bools) -> Floats:
     begins = np.zeros(len(boxes), bool)
     begins[starts] = begins[_worst_joins(boxes["time"] + boxes["track"] * (np.ptp(boxes["time"]) + 9), doubts)] = True
     for changes in (_kit_changes, _number_changes):
-        for after, last in changes(tracks, np.cumsum(begins)):
-            cut = weakest_join(doubts, after, last)
-            begins[cut], doubts[cut] = True, SUSPECT
+        while found := changes(tracks, np.cumsum(begins)):
+            for after, last in found:
+                cut = weakest_join(doubts, after, last)
+                begins[cut], doubts[cut] = True, SUSPECT
     return np.where(begins, doubts, np.nan)
 
 

@@ -80,7 +80,13 @@ def possible_links(segments: Table) -> Links:
     missed = (((came_at - left_at - expected) / extent / spread) ** 2).sum(1)
     swerved = (((came_speed - left_speed) / extent / (0.8 + gap + 2 * unknown)) ** 2).sum(1)
     grown = (np.log(came_extent / left_extent) / (0.15 + 0.08 * gap[:, 0])) ** 2
-    logs = _CONTINUES - np.log(spread.prod(1)) - _FADES * gap[:, 0] - 4 * np.log1p(missed / 5) - 2 * np.log1p((swerved + grown) / 3)
+    logs = (
+        _CONTINUES
+        - np.log(spread.prod(1))
+        - _FADES * gap[:, 0]
+        - 4 * np.log1p(missed / 5)
+        - 2 * np.log1p((swerved + grown) / 3)
+    )
 
     possible = logs > np.log(_WEAKEST_LINK)
     continues = segments["track"][before] == segments["track"][after]

@@ -23,7 +23,7 @@ _ASSIGN_SECONDS = 0.19
 _FIRST_BOXES, _MOST_ROWS = 8, 40  # kept of each table, for each stretch that still grows
 _MOST_RECENT, _MOST_REMEMBERED = 100, 60
 # A name appears at one confidence and goes at a lower one, so that it does not flicker.
-_NAMES_AT, _HOLDS_AT = 0.8, 0.4
+_NAMES_AT, _HOLDS_AT = 0.65, 0.35
 _PLACED_BOX = np.dtype([*BOX.descr, ("shot", "i4"), ("camera", "f8", 3)])
 _TABLES = {"boxes": _PLACED_BOX, "looks": LOOK, "figures": FIGURE, "reads": READ}
 
@@ -81,8 +81,9 @@ class Memory:
             worn |= {who.player_id} - {""}
         return shown
 
-    def assign_if_due(self) -> None:
-        if self._time - self._assigned < _ASSIGN_SECONDS:
+    def assign_if_due(self, in_a_hurry: bool = False) -> None:
+        """In a hurry, only if it is long overdue."""
+        if self._time - self._assigned < _ASSIGN_SECONDS * (2.5 if in_a_hurry else 1):
             return
         self._assigned = self._time
         self._summarise()

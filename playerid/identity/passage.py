@@ -76,10 +76,13 @@ class Passage:
         beliefs = propagation.beliefs(evidence, rounds=20)
         return beliefs, chains(self._links, propagation.link_chances, len(evidence))
 
-    def settled(self, rules: Rules, evidence: Floats, expected: Floats, decided: Ints, pinned: Bools) -> Verdict:
+    def settled(
+        self, rules: Rules, evidence: Floats, expected: Floats, decided: Ints, pinned: Bools, nameless: Bools
+    ) -> Verdict:
         """Claims that conflict neither with each other nor with those `decided` already.
 
-        `expected` is how the line-up alone changes each segment's odds. The evidence of the `pinned` is left as it is.
+        `expected` is how the line-up alone changes each segment's odds. The evidence of the `pinned` is left as it is,
+        and the `nameless` claim nothing.
         """
         propagation, lengths = Propagation(self._links, rules.prior, evidence), seconds_of(self.segments)
         beliefs = propagation.beliefs(evidence, rounds=20)
@@ -87,14 +90,14 @@ class Passage:
         standing = 0.5 * np.log1p(evidence[:, :PLAYERS] / (evidence @ rules.prior)[:, None])
         standing += 0.5 * np.log1p(lengths)[:, None]
         for _ in range(2):
-            _, taken = self._claim(rules, beliefs, standing, decided, _STRIKES_OUT_AT)
+            _, taken = self._claim(rules, beliefs * ~nameless[:, None], standing, decided, _STRIKES_OUT_AT)
             limited = _without(evidence, taken, rules.prior) * spread(self._room(beliefs, rules.players_a_side))
             beliefs = propagation.beliefs(np.where(pinned[:, None], evidence, limited), rounds=8)
         # A number that the roster would give by itself, once the others are taken, has been given by elimination.
         chance = _without(expected, taken, rules.prior) * rules.prior
         chance, shares = (each / spread(by_kit(each).clip(1e-30)) for each in (chance, beliefs))
         eliminated = shares * (1 - chance) < _SUPPORTED * chance * (1 - shares)
-        barred = (eliminated & ~np.append(rules.eliminates, True)) | self.segments["off_field"][:, None]
+        barred = (eliminated & ~np.append(rules.eliminates, True)) | nameless[:, None]
         claims, _ = self._claim(rules, beliefs * ~barred, standing, decided, rules.least)
         return Verdict(claims, _by_person(beliefs, rules.persons), eliminated[np.arange(len(claims)), claims])
 

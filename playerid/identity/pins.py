@@ -1,115 +1,99 @@
-"""Lays corrections on the evidence: finds the box that each points at, and cuts the tracks where two disagree."""
+"""What corrections demand of the segments that they are pinned to."""
 
-import warnings
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from playerid.arrays import Ints
-from playerid.boxes import centres, sizes
-from playerid.corrections import Correction
-from playerid.errors import InputError, InputWarning
+from playerid.arrays import Bools, Floats
+from playerid.corrections import NO_NUMBER, Correction
+from playerid.errors import InputError
 from playerid.evidence import Table
-from playerid.identity.cuts import weakest_join
-from playerid.identity.paths import Paths
-
-_REACH = 1.3  # of a box's half sides: a new observation draws its boxes a little differently
-
-
-@dataclass(frozen=True)
-class Anchor:
-    """A correction, with its video and the observed box that it points at."""
-
-    correction: Correction
-    video: int
-    box: int
+from playerid.identity.anchors import impossible
+from playerid.identity.naming import Identity
+from playerid.identity.options import PLAYERS, spread
+from playerid.identity.teams import Team, find_team
+from playerid.numbers import INDEX, NUMBERS
+from playerid.roster import Roster
 
 
-def anchored(corrections: Sequence[Correction], paths: Sequence[Paths]) -> list[Anchor]:
-    names, anchors = [each.video.name for each in paths], []
-    for correction in dict.fromkeys(corrections):
-        video = _video_of(correction, names)
-        rows = paths[video].at(correction.frame)
-        offsets = np.abs(centres(rows["xyxy"]) - [correction.x, correction.y]) / sizes(rows["xyxy"]) * 2
-        distances = np.where(offsets.max(1) <= _REACH, np.linalg.norm(offsets, axis=1), np.inf)
-        if np.isfinite(distances.min(initial=np.inf)):
-            anchors.append(Anchor(correction, video, int(rows["box"][distances.argmin()])))
-        else:
-            warnings.warn(
-                f"{correction}: nobody was seen at that point, so it has no effect", InputWarning, stacklevel=2
-            )
-    return anchors
+class Pins:
+    """Corrections by segment, each completed and spelled as the results are, and shown not to contradict another.
 
+    `wears` is each segment's probability of either kit. `wearer` gives the id and name for a segment, team, number
+    and name.
+    """
 
-def _video_of(correction: Correction, names: Sequence[str]) -> int:
-    for same in (str, str.casefold):
-        found = [index for index, name in enumerate(names) if same(correction.video) in ("", same(name))]
-        if len(found) == 1:
-            return found[0]
-    raise InputError(f"{correction.where}: the video {correction.video!r} is not one of: {', '.join(names)}")
+    def __init__(
+        self,
+        said: Mapping[int, Correction],
+        segments: Table,
+        wears: Floats,
+        teams: Sequence[Team],
+        roster: Roster,
+        wearer: Callable[[int, str, str, str], tuple[str, str]],
+    ) -> None:
+        self._wears, self._teams, self._roster, self._wearer = wears, teams, roster, wearer
+        self.said = {segment: self._completed(segment, pin) for segment, pin in said.items()}
+        starts, ends, last = segments["start"]["time"], segments["end"]["time"], dict[tuple[int, str], int]()
+        for segment in sorted((one for one, pin in self.said.items() if pin.is_numbered), key=starts.__getitem__):
+            pin = self.said[segment]
+            key = segments["video"][segment], wearer(segment, pin.team, pin.number, pin.name)[0]
+            if key in last and ends[last[key]] >= starts[segment]:
+                raise impossible(self.said[last[key]], pin, "one player would be in two places at once")
+            last[key] = segment
 
+    def allowed(self, segment: int) -> Bools:
+        """The options that its correction leaves."""
+        pin = self.said[segment]
+        kits = [pin.team in ("", team.name) for team in self._teams] + [False] * (2 - len(self._teams))
+        allowed = spread(np.array([*(kits if any(kits) else [True] * 2), False] if pin.plays else [False, False, True]))
+        if pin.number in INDEX and any(kits):
+            allowed[:PLAYERS] &= np.arange(PLAYERS) % len(NUMBERS) == INDEX[pin.number]
+        return allowed
 
-def disagree(first: Correction, second: Correction) -> bool:
-    pairs = [
-        (getattr(first, key).casefold(), getattr(second, key).casefold()) for key in ("role", "team", "number", "name")
-    ]
-    return first.plays != second.plays or any(one and other and one != other for one, other in pairs)
+    def options(self) -> dict[int, int]:
+        """Of the segments whose correction names one."""
+        lefts = {segment: np.flatnonzero(self.allowed(segment)[:PLAYERS]) for segment in self.said}
+        return {
+            segment: int(left[self._wears[segment, left // len(NUMBERS)].argmax()])
+            for segment, left in lefts.items()
+            if 0 < len(left) <= 2
+        }
 
+    def beyond_the_options(self) -> list[int]:
+        """Those said to have no known number, or one that no option stands for."""
+        return sorted({segment for segment, pin in self.said.items() if pin.number} - self.options().keys())
 
-def merged(first: Correction, second: Correction) -> Correction:
-    """All that two corrections which agree say."""
-    return replace(
-        first, **{key: getattr(first, key) or getattr(second, key) for key in ("role", "team", "number", "name")}
-    )
+    def corrected(self, segment: int, who: Identity) -> Identity:
+        pin = self.said[segment]
+        role = pin.role or (who.role if who.role == "goalkeeper" else "player")
+        if pin.is_numbered:
+            wearer = self._wearer(segment, pin.team, pin.number, pin.name)
+            return Identity(role, pin.team, pin.number, *wearer, 1.0, "manual")
+        if pin.plays and who.number and pin.team in ("", who.team):
+            return replace(who, role=role)
+        return Identity(role, pin.team or who.team * pin.plays, basis="manual")
 
-
-def impossible(first: Correction, second: Correction, reason: str) -> InputError:
-    return InputError(f"{first} and {second} cannot both hold: {reason}")
-
-
-def needed_cuts(anchors: Sequence[Anchor], boxes: Table, owners: Ints, segments: Table) -> set[int]:
-    """Boxes of one video that must begin a segment, for its corrections to hold. `owners` are the boxes' segments."""
-    anchors, cuts = sorted(anchors, key=lambda anchor: anchor.box), set[int]()
-    on_segment, of_player = defaultdict(list), defaultdict(list)
-    for anchor in anchors:
-        on_segment[owners[anchor.box]].append(anchor)
-        if anchor.correction.number and anchor.correction.team:
-            one = anchor.correction
-            of_player[one.team.casefold(), one.number, one.name.casefold()].append(anchor)
-    for segment, own in on_segment.items():
-        said = own[0].correction
-        for earlier, later in pairwise(own):
-            if not disagree(said, later.correction):
-                said = merged(said, later.correction)
-                continue
-            if earlier.box == later.box:
-                raise impossible(earlier.correction, later.correction, "they point at one person at one moment")
-            rows, said = _boxes_of(segment, owners, earlier.box, later.box + 1), later.correction
-            cuts.add(int(rows[weakest_join(boxes["doubt"][rows].astype(float), 0, len(rows) - 1)]))
-    for own in of_player.values():
-        for earlier, later in combinations(own, 2):
-            first, second = owners[earlier.box], owners[later.box]
-            if first != second and segments["end"]["time"][first] >= segments["start"]["time"][second]:
-                cuts.update(_handover(earlier, later, boxes, owners))
-    return cuts
-
-
-def _boxes_of(segment: int, owners: Ints, start: int, stop: int) -> Ints:
-    return start + np.flatnonzero(owners[start:stop] == segment)
-
-
-def _handover(earlier: Anchor, later: Anchor, boxes: Table, owners: Ints) -> Iterator[int]:
-    """One player on two segments that overlap: the tracks swapped, most likely where they came closest."""
-    start, stop = boxes["frame"][[earlier.box, later.box]]
-    if start == stop:
-        raise impossible(earlier.correction, later.correction, "one player would be in two places at once")
-    first, second = (_boxes_of(owners[anchor.box], owners, 0, len(owners)) for anchor in (earlier, later))
-    shared, mine, theirs = np.intersect1d(boxes["frame"][first], boxes["frame"][second], return_indices=True)
-    apart = np.linalg.norm(centres(boxes["xyxy"][first[mine]]) - centres(boxes["xyxy"][second[theirs]]), axis=1)
-    between = (shared > start) & (shared <= stop)
-    moment = shared[between][apart[between].argmin()] if between.any() else stop
-    for rows in (first, second):
-        yield from rows[boxes["frame"][rows] >= moment][:1].tolist()
+    def _completed(self, segment: int, pin: Correction) -> Correction:
+        if pin.team:
+            pin = replace(pin, team=find_team(pin.team, self._teams, self._roster, pin.where))
+        if pin.name:
+            named = [
+                entry
+                for entry in self._roster.entries
+                if pin.name.casefold() in (entry.name.casefold(), entry.player_id.casefold())
+                and pin.team in ("", entry.team)
+                and pin.number in ("", entry.number)
+            ]
+            if len({self._roster.id_of(entry) for entry in named}) != 1:
+                raise InputError(f"{pin}: the roster has {'several such players' if named else 'no such player'}")
+            return replace(pin, team=named[0].team, number=named[0].number)
+        if pin.team or pin.number in ("", NO_NUMBER):
+            return pin
+        if self._wears[segment, :2].max() > 0.8 or len({team.name for team in self._teams}) < len(self._teams):
+            return replace(pin, team=self._teams[int(self._wears[segment, : len(self._teams)].argmax())].name)
+        listed = [team for team in self._roster.teams if self._roster.wearers(team, pin.number)]
+        if len(listed) != 1:
+            raise InputError(f"{pin}: this person's kit does not say their team; give it")
+        return replace(pin, team=listed[0])

@@ -10,11 +10,11 @@ from playerid.corrections import Correction
 from playerid.evidence import Table, joined
 from playerid.facts import Facts
 from playerid.field import off_field, require_fixed_camera
+from playerid.identity.anchors import Anchor, anchored, merged, needed_cuts, overruled
 from playerid.identity.assign import Assignment
 from playerid.identity.cuts import SUSPECT, cut_tracks
 from playerid.identity.naming import Identity
 from playerid.identity.paths import Paths
-from playerid.identity.pins import Anchor, anchored, merged, needed_cuts
 from playerid.identity.segments import SEGMENT, summarised
 from playerid.identity.timeline import Timeline
 from playerid.identity.tracks import blocks_of_tracks
@@ -23,34 +23,41 @@ from playerid.roster import Roster
 
 
 class Resolution:
-    """`owners` gives each video's boxes their segments."""
+    """`owners` gives each video's boxes their segments. `reviewed` corrections outrank those among the facts."""
 
-    def __init__(self, videos: Sequence[ObservedVideo], facts: Facts) -> None:
+    def __init__(self, videos: Sequence[ObservedVideo], facts: Facts, reviewed: Sequence[Correction] = ()) -> None:
         self.facts, self.paths = facts, [Paths(video) for video in videos]
         for video in videos if facts.polygon else ():
             require_fixed_camera(video, "a field polygon")
-        anchors, self._cuts = anchored(facts.corrections, self.paths), [set[int]() for _ in videos]
+        anchors, self._cuts = self._anchors(reviewed), [set[int]() for _ in videos]
         segments = self._segments()
         while any(new := self._new_cuts(anchors, segments)):
             self._cuts = [made | more for made, more in zip(self._cuts, new, strict=True)]
             segments = self._segments()
-        self.assignment = Assignment(segments, facts, self._pins(anchors), [video.name for video in videos])
+        pins = self._pins(anchors)
+        segments["off_field"][[segment for segment, pin in pins.items() if pin.plays]] = False
+        self.assignment = Assignment(segments, facts, pins, [video.name for video in videos])
 
     @property
     def timelines(self) -> list[Timeline]:
         identities = list(self.assignment.identities)
         return [Timeline(paths, who, identities) for paths, who in zip(self.paths, self.owners, strict=True)]
 
-    def amend(self, corrections: Sequence[Correction]) -> bool:
+    def amend(self, reviewed: Sequence[Correction]) -> bool:
         """A quick stand-in for resolving again with other corrections, which learns nothing anew from them.
 
-        It changes nothing, and returns False, if they need a track to be cut.
+        It changes nothing, and returns False, if they need a track to be cut, or are off the field.
         """
-        anchors = anchored(corrections, self.paths)
-        if any(self._new_cuts(anchors, self.assignment.segments)):
+        anchors, segments = self._anchors(reviewed), self.assignment.segments
+        if any(self._new_cuts(anchors, segments)) or segments["off_field"][list(self._pins(anchors))].any():
             return False
         self.assignment.amend(self._pins(anchors))
         return True
+
+    def _anchors(self, reviewed: Sequence[Correction]) -> list[Anchor]:
+        given, later = (anchored(each, self.paths) for each in (self.facts.corrections, reviewed))
+        dropped = overruled(given, later, self.paths)
+        return [anchor for anchor in given if anchor not in dropped] + later
 
     def _segments(self) -> Table:
         parts, count = [], 0

@@ -17,7 +17,7 @@ from playerid.roster.model import team_key
 _OFF_THE_ROSTER, _OFF_THE_LINE_UP = 0.04, 0.004  # the share of players whom each is expected to miss
 _DECIDED = 0.9
 _SAME_COLOUR = 15
-_HINT = 12.0  # nats: a correction outweighs any colour
+_HINT = 12.0  # nats
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,19 @@ def practice_teams(colours: list[Bgr], roster: Roster) -> list[Team]:
     return [Team(name, colour, clean_colour(colour), bool(roster.teams)) for colour in colours]
 
 
+def kit_names(colours: Sequence[Bgr]) -> list[str]:
+    """What the kits are called without a roster."""
+    names = [colour_name(colour) for colour in colours]
+    return [f"{name} kit" if name in names[:place] else name for place, name in enumerate(names)]
+
+
 def find_team(typed: str, teams: Sequence[Team], roster: Roster, place: str) -> str:
     """The team that a correction means: by its name, or by the colour that named its kit before a roster did."""
-    names = {team_key(name): name for name in (*roster.teams, *(team.name for team in teams))}
-    by_colour = {team.name for team in teams if team_key(typed).removesuffix(" kit") == colour_name(team.colour)}
-    if team_key(typed) not in names and len(by_colour) != 1:
-        raise InputError(f"{place}: there is no team {typed!r}; the teams are {', '.join(names.values())}")
-    return names.get(team_key(typed)) or by_colour.pop()
+    own = {team_key(name): name for name in (*roster.teams, *(team.name for team in teams))}
+    by_colour = dict(zip(kit_names([team.colour for team in teams]), (team.name for team in teams), strict=True))
+    if team_key(typed) not in by_colour | own:
+        raise InputError(f"{place}: there is no team {typed!r}; the teams are {', '.join(own.values())}")
+    return (by_colour | own)[team_key(typed)]
 
 
 def name_teams(
@@ -65,7 +71,8 @@ def name_teams(
     fits = [
         sum(_fit(colours[kit], seen[kit], roster, team) for kit, team in enumerate(pairing)) for pairing in pairings
     ]
-    for typed, wears in hints:
+    # Where numbers and colours have decided, a correction against the kit means only that this kit was mistaken.
+    for typed, wears in hints if softmax(np.array(fits, float)).max() < _DECIDED else ():
         for place, pairing in enumerate(pairings):
             fits[place] += sum(
                 _HINT * wears[kit] for kit, team in enumerate(pairing) if team_key(team or "") == team_key(typed)
@@ -74,7 +81,7 @@ def name_teams(
     best, certainty = pairings[int(chances.argmax())], float(chances.max())
     decided = best if certainty >= _DECIDED else (None,) * len(colours)
     teams: list[Team] = []
-    for colour, team in zip(colours, decided, strict=True):
+    for colour, team, base in zip(colours, decided, kit_names(colours), strict=True):
         clean = clean_colour(colour) if len({colour_name(each) for each in colours}) == len(colours) else colour
         if team is not None:
             teams.append(Team(team, colour, roster.colour(team) or clean, True, certainty))
@@ -82,7 +89,6 @@ def name_teams(
         alike = [
             team.name for team in known if not team.on_roster and colour_distance(team.colour, colour) < _SAME_COLOUR
         ]
-        base = colour_name(colour)
         # A colour must pass neither for a team of the roster nor for the other kit.
         taken = {name.casefold() for name in (*roster.teams, *(team.name for team in teams))}
         names = (*alike, base, f"{base} kit", *(f"{base} kit {count}" for count in range(2, 5)))

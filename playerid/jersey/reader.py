@@ -14,7 +14,7 @@ from playerid.errors import InputError
 from playerid.files import StrPath
 from playerid.jersey.pose import TorsoFinder
 from playerid.jersey.settings import ReaderSettings, reader_folder
-from playerid.jersey.views import body_view, lies, stood_up, tight_box, upper_part, whole, zoom_view
+from playerid.jersey.views import body_view, leans, lies, stood_up, tight_box, upper_part, whole, zoom_view
 from playerid.numbers import NUMBERS, TENS, UNITS
 from playerid.pictures import as_bgr, cut
 from playerid.probability import log_softmax, sigmoid
@@ -23,6 +23,8 @@ from playerid.runtime import Runtime
 Crop = Literal["player", "torso", "number"]
 Head = Literal["ensemble", "holistic", "digits"]
 _BATCH = 64
+_SURE = 0.8
+_LEANS = (-50.0, 50.0)  # degrees. A quarter turn the wrong way would make an 82 a clear 28
 _WORTH_A_LOOK, _SUREST = -2.5, 8.0  # logits
 _HAS_DIGIT = np.array([[digit in number for number in NUMBERS] for digit in "0123456789"], float)
 # For each number and each of its digits, the other numbers with that digit.
@@ -124,10 +126,20 @@ class JerseyReader:
                 joint = np.logaddexp(
                     joint, self._joined(self._classifier(np.stack([zoom_view(c, tight_box(c)) for c in crops])))
                 )
+            elif crop == "player":
+                self._read_leaning(joint, [crops[index] for index in chosen], boxes[chosen])
             scores[chosen] = joint[:, :-1]
             signs[chosen, 0] = np.logaddexp.reduce(joint[:, :-1], 1) - joint[:, -1]
             signs[chosen, 1] = shows[chosen]
         return signs.clip(-_SUREST, _SUREST), scores
+
+    def _read_leaning(self, joint: Floats, crops: Sequence[Image], boxes: Floats) -> None:
+        """Where a bent player's read is unsure, a sure one of the number turned either way takes its place."""
+        unsure = [i for i, image in enumerate(crops) if leans(image) and joint[i, :-1].max() < np.log(_SURE)]
+        for angle in _LEANS if unsure else ():
+            turned = self._joined(self._classifier(np.stack([zoom_view(crops[i], boxes[i], angle) for i in unsure])))
+            better = turned[:, :-1].max(1) > np.maximum(joint[unsure, :-1].max(1), np.log(0.5))
+            joint[np.array(unsure)[better]] = turned[better]
 
     def locate(self, crops: Sequence[Image], crop: Crop) -> tuple[Floats, Floats]:
         """The box of the likeliest number in each crop, and the logit that there is one."""

@@ -47,8 +47,13 @@ def upper_part(crop: Image) -> Floats:
     return np.array([0.0, 0.0, width, round(np.clip(1.6 * width, 0.7 * height, height))])
 
 
+def leans(crop: Image) -> bool:
+    """Whether the player may be crouching or bent double."""
+    return bool(crop.shape[1] > 0.6 * crop.shape[0])
+
+
 def lies(crop: Image) -> bool:
-    """Whether the player may be lying or diving. One who only leans is not turned, or an 82 would read as 28."""
+    """Whether the player may be lying or diving."""
     return bool(crop.shape[1] > 1.25 * crop.shape[0])
 
 

@@ -16,7 +16,7 @@ from playerid.observe.scout import Scout
 from playerid.observe.thumbnails import Thumbnails
 from playerid.threads import ahead
 from playerid.track.smoother import bend_over_gaps
-from playerid.track.tracker import CONFIRMED_HITS
+from playerid.track.tracker import CONFIRMED_HITS, PLAINLY_SOMEONE, STARTS_A_TRACK
 from playerid.video.frames import Frame
 
 CHUNK_SECONDS = 60
@@ -63,9 +63,15 @@ def observe_chunk(frames: Iterable[Frame], models: Models) -> Evidence | None:
 
 
 def _without_flickers(evidence: Evidence, samples: int) -> Evidence:
-    """Drops tracks too short to be a person, unless the chunk's end cut them short."""
-    boxes = evidence.boxes
-    ids, hits = np.unique(boxes["track"], return_counts=True)
-    at_border = boxes["track"][np.isin(boxes["frame"], evidence.frames["frame"][[0, -1]]) & (boxes["score"] > 0.5)]
-    kept = np.union1d(ids[hits >= min(CONFIRMED_HITS, samples)], at_border)
-    return evidence.only({name: np.isin(getattr(evidence, name)["track"], kept) for name in TRACKED})
+    """Drops tracks too short or faint to be a person, and the weak boxes that a track ends in; not at the chunk's ends."""
+    boxes, ends = evidence.boxes, evidence.frames["frame"][[0, -1]]
+    hits = np.bincount(boxes["track"])
+    plain = np.bincount(boxes["track"], boxes["score"] >= PLAINLY_SOMEONE) > 0
+    real = plain & (hits >= min(CONFIRMED_HITS, samples))
+    real[boxes["track"][np.isin(boxes["frame"], ends) & (boxes["score"] > STARTS_A_TRACK)]] = True
+    last, good = np.full(len(hits), -1), boxes[(boxes["score"] >= STARTS_A_TRACK) | (boxes["frame"] == ends[1])]
+    np.maximum.at(last, good["track"], good["frame"])
+    last[~real] = -1
+    return evidence.only(
+        {name: rows["frame"] <= last[rows["track"]] for name, rows in evidence.tables if name in TRACKED}
+    )

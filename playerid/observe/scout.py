@@ -31,9 +31,10 @@ class Sighting:
 
 
 class Scout:
-    """Uses only the past. With `every_frame` it skips none."""
+    """Uses only the past. With `every_frame` it skips none; `eager` never takes the longer pauses."""
 
-    def __init__(self, find: Finder, every_frame: bool = False) -> None:
+    def __init__(self, find: Finder, every_frame: bool = False, eager: bool = False) -> None:
+        self._eager = eager
         self._find, self._every_frame, self._shots = find, every_frame, ShotWatch()
         self._people, self._shot, self._camera = NOBODY, 0, STILL
         self._looked, self._pause = -np.inf, _SHORTEST
@@ -75,7 +76,9 @@ class Scout:
         )
         fresh = change.cut or self._looked == -np.inf
         earlier, self._people = NOBODY if fresh else self._people, self._find(frame, fresh)
-        self._pause = _pause(earlier, self._people, change.move.camera, frame.time - self._looked)
+        self._pause = (
+            _SHORTEST if self._eager else _pause(earlier, self._people, change.move.camera, frame.time - self._looked)
+        )
         self._looked = frame.time
         yield Sighting(frame, frames, self._people, change.move.camera, change.cut)
 

@@ -4,9 +4,10 @@ import os
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from playerid.errors import InputError, InputWarning
 from playerid.evidence import Evidence
@@ -57,7 +58,12 @@ def in_processes(jobs: Sequence[Job], workers: int) -> Iterator[Done | InputErro
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
         results: Iterator[Done | InputError] = parallel(joblib.delayed(observe_job)(job) for job in jobs)
-    return results
+    try:
+        yield from results
+    except BrokenProcessPool as error:
+        raise OSError(
+            "a worker died, perhaps for want of memory; the same command resumes, also with fewer --workers"
+        ) from error
 
 
 def on_ray(jobs: Sequence[Job], address: str) -> Iterator[Done | InputError]:
@@ -72,6 +78,10 @@ def on_ray(jobs: Sequence[Job], address: str) -> Iterator[Done | InputError]:
         ray.init(address, ignore_reinit_error=True, logging_level="error", log_to_driver=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"{address}: no Ray cluster answers there ({str(error).splitlines()[0]})") from error
+    return _from_ray(ray, jobs, ours)
+
+
+def _from_ray(ray: Any, jobs: Sequence[Job], disconnect: bool) -> Iterator[Done | InputError]:
     try:
         # A node of one core is not left idle, and a GPU is shared by four chunks.
         cores = min(CORES_A_CHUNK, max(node["Resources"].get("CPU", 0) for node in ray.nodes()) or CORES_A_CHUNK)
@@ -84,5 +94,5 @@ def on_ray(jobs: Sequence[Job], address: str) -> Iterator[Done | InputError]:
     except ray.exceptions.RayError as error:
         raise OSError(f"the Ray cluster failed ({str(error).splitlines()[-1]}); the same command resumes") from error
     finally:
-        if ours:
+        if disconnect:
             ray.shutdown()

@@ -34,7 +34,7 @@ def write_annotated(timeline: Timeline, teams: Sequence[Team], path: Path, progr
     starts = firsts(frames["frame"] - np.arange(len(frames)))
     lasts = np.append(starts[1:], len(frames)) - 1
     ends = frames["time"][lasts] + 0.9 * timeline.paths.durations[lasts]
-    if ends[-1] >= (footage.seconds - 1 if footage.times is None else footage.times[-1]):
+    if footage.times is not None and ends[-1] >= footage.times[-1]:
         ends[-1] = math.inf
     passages = list(zip(frames["time"][starts].tolist(), ends.tolist(), strict=True))
     _write([(timeline, passages, Painter(teams, footage.size))], path, len(frames), progress)

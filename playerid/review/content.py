@@ -48,7 +48,7 @@ class Content:
         self._first_picture = np.searchsorted(self._pictures["segment"], np.arange(len(segments) + 1))
 
     def data(self, players: Sequence[Player] | None = None) -> dict[str, Any]:
-        """Without `players`, their times on screen are summed from the segments, which is quicker and all but the same."""
+        """Without `players`, their times on screen are summed from the segments, which is quick and nearly exact."""
         identities, roster = self._assignment.identities, self._resolution.facts.roster
         players = players_of(identities, self._seconds.tolist(), roster) if players is None else players
         of_player, tracklets = defaultdict(list), defaultdict(list)

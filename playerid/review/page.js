@@ -84,8 +84,6 @@ function doubtCard(doubt, place) {
   const card = element("li", { className: "card" }, heading(doubt.team, doubt.number, title, note, doubt.confidence), pictures);
   if (data.served) {
     for (const node of pictures.children) node.tabIndex = -1;
-    card.tabIndex = 0;
-    card.onfocus = () => doubtPlace !== place && chooseDoubt(place);
     card.onclick = (event) => event.target.closest(".crop") || chooseDoubt(place);
     pictures.addEventListener("click", () => { doubtPlace = place; }, true);
   }
@@ -104,7 +102,7 @@ function render() {
   ];
   byId("figures").replaceChildren(...figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
   const notices = [
-    data.teamsUndecided && "Neither numbers nor colours tell which kit is which of the roster's teams. Naming one player settles it.",
+    data.teamsUndecided && "Neither numbers nor colours tell which kit is which of the roster's teams. Naming one player in either kit settles it.",
     !data.served && "To see the video and correct a name, run “playerid review” on this folder.",
   ].filter(Boolean);
   Object.assign(byId("notice"), { textContent: notices.join(" "), hidden: !notices.length });
@@ -214,7 +212,7 @@ const search = byId("search");
 let options = [], active = 0, busy = false;
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function choose(place, node, focus = true) {
+function choose(place, node) {
   const doubt = node?.closest("#doubts") && data.doubts[doubtPlace];
   if (!doubt) doubtPlace = -1;
   chosen = { team: doubt?.team, guesses: doubt?.guesses ?? [], ...place };
@@ -224,15 +222,14 @@ function choose(place, node, focus = true) {
   Object.assign(search, { disabled: false, value: "" });
   listChoices();
   seek(place.video, place.time);
-  if (focus) search.focus({ preventScroll: true });
+  search.focus({ preventScroll: true });
 }
 
 function chooseDoubt(place) {
   const card = byId("doubts").children[place];
   if (!card) return;
   doubtPlace = place;
-  choose(data.doubts[place], card, false);
-  card.focus({ preventScroll: true });
+  choose(data.doubts[place], card);
   card.scrollIntoView({ block: "nearest" });
 }
 
@@ -244,7 +241,7 @@ function listChoices() {
     ...(typed && !team.roster.some(([number]) => number === typed) ? [[typed, ""]] : []),
   ].map(([number, name]) => ({ team: team.name, number, name })));
   const roles = [{ role: "referee", label: "Referee" }, { role: "other", label: "Not a player" },
-    ...teams.map((team) => ({ role: "player", team: team.name, label: "A player, number unknown" }))];
+    ...teams.map((team) => ({ role: "player", team: team.name, number: "?", label: "A player, number unknown" }))];
   const unique = new Map([...chosen.guesses, ...people, ...roles].reverse().map((one) => [JSON.stringify([one.role, one.team, one.number, one.name]), one]));
   const kept = new Set(unique.values());
   options = [...chosen.guesses, ...people, ...roles].filter((one) => kept.has(one) && words.every((word) =>
@@ -278,16 +275,17 @@ async function ask(path, body) {
 
 let changes = 0;
 async function change(path, body, done) {
-  if (busy) return;
+  if (busy) return say("Still resolving the last one; choose again in a moment.", true);
   busy = true;
   const own = ++changes;
   say("Resolving…");
   try {
     data = await ask(path, body);
+    done ??= `Undone: ${data.undone}.`;
+    search.value = "";
     windows = new Map();
     render();
     if (doubtPlace >= 0) chooseDoubt(Math.min(doubtPlace, data.doubts.length - 1));
-    else search.blur();
     draw();
     say(`${done} Rewriting the tables…`);
   } catch (error) {
@@ -308,31 +306,32 @@ function correct({ role, team, number, name, label }) {
   change("correct", { video, frame, x, y, role, team, number, name }, `Saved: ${label ?? `${team} ${number} ${name}`.trim()}.`);
 }
 
-const undo = () => change("undo", {}, "Undone.");
+const undo = () => change("undo", {});
 
 function onKey(event) {
-  if (event.altKey || ((event.ctrlKey || event.metaKey) && (event.key !== "z" || event.target === search))) return;
+  const searching = event.target === search, typing = searching && search.value;
+  if (event.altKey || event.target.matches("#scrub")) return;
   const step = (seconds) => () => seek(shown.index, now() + seconds);
-  const actions = event.target === search ? {
-    ArrowDown: () => activate(active + 1),
-    ArrowUp: () => activate(Math.max(0, active - 1)),
-    Enter: () => options[active] && correct(options[active]),
-    Escape: () => (byId("doubts").children[doubtPlace]?.focus() ?? search.blur()),
-  } : {
-    j: () => chooseDoubt(doubtPlace + 1),
-    k: () => chooseDoubt(Math.max(0, doubtPlace - 1)),
-    u: undo,
-    z: event.ctrlKey || event.metaKey ? undo : null,
-    p: playOrPause,
-    ",": step(-0.2),
-    ".": step(0.2),
-    Enter: chosen && !event.target.matches("button") ? () => search.focus() : null,
+  const once = (action) => () => event.repeat || action(); // a key held down must not go on changing things
+  const actions = event.ctrlKey || event.metaKey ? { z: !typing && once(undo) } : {
+    ...(!typing && {
+      ArrowRight: () => chooseDoubt(doubtPlace + 1),
+      ArrowLeft: () => chooseDoubt(Math.max(0, doubtPlace - 1)),
+      " ": !event.target.matches("button") && playOrPause,
+      ",": step(-0.2),
+      ".": step(0.2),
+    }),
+    ...(searching && {
+      ArrowDown: () => activate(active + 1),
+      ArrowUp: () => activate(Math.max(0, active - 1)),
+      Enter: once(() => options[active] && correct(options[active])),
+      Escape: () => { search.value = ""; listChoices(); },
+    }),
   };
-  const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-  if (action) {
+  if (actions[event.key]) {
     event.preventDefault();
-    action();
-  } else if (chosen && /^\d$/.test(event.key)) search.focus(); // the digit lands in the search
+    actions[event.key]();
+  }
 }
 
 render();

@@ -102,7 +102,7 @@ def _routes(session: Session) -> Blueprint:
     @routes.post("/undo")
     def undo() -> dict[str, Any]:
         request.get_json()  # a form on another site cannot send JSON
-        session.undo()
-        return session.data()
+        undone = session.undo()
+        return session.data() | {"undone": f"{undone.says}, at frame {undone.frame}"}
 
     return routes

@@ -4,14 +4,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from playerid.corrections import Correction, write_corrections
 from playerid.errors import InputError
-from playerid.identity.pins import anchored
+from playerid.identity.anchors import anchored, overruled
 from playerid.identity.resolve import Resolution
 from playerid.result import load_result
 from playerid.review.content import Content
@@ -44,18 +43,18 @@ class Session:
         return [[*place, who.role, who.team, who.number, who.name] for place, who in zip(places, people, strict=True)]
 
     def correct(self, correction: Correction) -> None:
-        """It takes the place of the earlier corrections of the same stretch of track."""
+        """It takes the place of those that said otherwise of the same moment."""
         with self._lock:
-            saved = self._saved()
-            anchors = anchored([correction, *saved], self._resolution.paths)
-            segments = {one.correction: self._resolution.owners[one.video][one.box] for one in anchors}
-            if correction not in segments:
+            saved, paths = self._saved(), self._resolution.paths
+            if not (new := anchored([correction], paths)):
                 raise InputError("nobody was seen at that point")
-            replaced = tuple(one for one in saved if segments.get(one) == segments[correction])
+            if correction in saved:
+                return
+            replaced = tuple(one.correction for one in overruled(anchored(saved, paths), new, paths))
             self._apply([*(one for one in saved if one not in replaced), correction])
             self._history.append((correction, replaced))
 
-    def undo(self) -> None:
+    def undo(self) -> Correction:
         """The last correction; once this session's are undone, the last in the file."""
         with self._lock:
             saved = self._saved()
@@ -64,20 +63,20 @@ class Session:
             added, replaced = self._history[-1] if self._history else (saved[-1], ())
             self._apply([*(one for one in saved if one != added), *replaced])
             del self._history[-1:]
+            return added
 
     def _saved(self) -> tuple[Correction, ...]:
-        return self._store.reviewed(video.fingerprint for video in self.videos)
+        return self._store.reviewed(self.videos)
 
     def _take(self, resolution: Resolution) -> None:
         self._resolution, self._content = resolution, Content(resolution)
 
     def _apply(self, reviewed: Sequence[Correction]) -> None:
         """Corrections that cannot hold raise an error, and nothing is saved."""
-        corrections = (*self._facts.corrections, *reviewed)
         undecided = self._facts.roster.teams and not any(team.on_roster for team in self._resolution.assignment.teams)
         is_long = len(self._resolution.assignment.segments) > QUICK_ENOUGH
-        if undecided or not (is_long and self._resolution.amend(corrections)):
-            self._take(Resolution(self.videos, replace(self._facts, corrections=corrections)))
+        if undecided or not (is_long and self._resolution.amend(reviewed)):
+            self._take(Resolution(self.videos, self._facts, reviewed))
         write_corrections(reviewed, self._store.path / REVIEWED)
         self.tables.rewrite()
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 RosterSource: TypeAlias = "Roster | str | os.PathLike[str] | Sequence[Any] | Mapping[Any, Any] | pd.DataFrame | None"
-_LISTS = ("players", "roster", "lineup", "squad", "athletes", "teams", "data")
+_LISTS = "players roster lineup squad athletes starters startingxi substitutes subs bench reserves teams data".split()
 _DEEPEST = 6
 
 
@@ -67,23 +67,20 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def data_sources(data: Any, origin: str, team: str, depth: int = 0) -> Iterator[Source]:
     """Records, rows, `{number: name}` or columns; alone, or under each team's name."""
     if hasattr(data, "columns") and hasattr(data, "to_dict"):
-        data = (data.reset_index() if any(data.index.names) else data).to_dict("records")
+        levels = [name for name in data.index.names if name is not None and name not in data.columns]
+        data = (data.reset_index(levels) if levels else data).to_dict("records")
+    if isinstance(data, Mapping) and {"columns", "data"} <= data.keys():  # pandas' "split" form
+        data = [data["columns"], *data["data"]]
     if is_path(data) or not isinstance(data, Mapping | Sequence) or not data or depth > _DEEPEST:
         raise InputError(f"{origin}: holds no players; give records with {EXAMPLE}, or {{team: {{number: name}}}}")
     if isinstance(data, Sequence):
-        if all(isinstance(item, Mapping) and _list_key(item) for item in data):
+        if all(isinstance(item, Mapping) and _list_keys(item) for item in data):
             for item in data:
                 yield from data_sources(item, origin, team, depth + 1)
         else:
             yield Source(origin, team, _sheet(data, origin))
-    elif key := _list_key(data):
-        shared = {name: value for name, value in data.items() if not isinstance(value, Mapping | list)}
-        names = [value for name, value in shared.items() if heading_key(str(name)) in (*HEADINGS["team"], "name")]
-        colour = {name: value for name, value in shared.items() if heading_key(str(name)) in HEADINGS["colour"]}
-        players = statsbomb.records(data[key], origin) if statsbomb.is_line_up(data[key]) else data[key]
-        if isinstance(players, list) and all(isinstance(player, Mapping) for player in players):
-            players = [colour | dict(player) for player in players]
-        yield from data_sources(players, origin, str(names[0]) if names else team, depth + 1)
+    elif _list_keys(data):
+        yield from _team_sources(data, origin, team, depth)
     elif any(heading_key(str(name)) in HEADINGS["number"] for name in data):
         yield Source(origin, team, _sheet(_records_of_columns(data, origin), origin))
     elif all(typed_number(str(name).partition("/")[0]) for name in data):
@@ -96,11 +93,36 @@ def data_sources(data: Any, origin: str, team: str, depth: int = 0) -> Iterator[
             yield from data_sources(players, f"{origin}, {name}", str(name), depth + 1)
 
 
-def _list_key(data: Mapping[Any, Any]) -> Any:
-    """The key under which a team keeps its players, if this is a team."""
-    return next(
-        (key for key in data if heading_key(str(key)) in _LISTS and isinstance(data[key], Mapping | list)), None
-    )
+def _list_keys(data: Mapping[Any, Any]) -> list[Any]:
+    """Those under which a team keeps its players, if this is a team."""
+    return [key for key in data if heading_key(str(key)) in _LISTS and isinstance(data[key], Mapping | list)]
+
+
+def _team_sources(data: Mapping[Any, Any], origin: str, team: str, depth: int) -> Iterator[Source]:
+    lists = _list_keys(data)
+    said = {heading_key(str(key)): cell_text(value) for key, value in data.items() if key not in lists}
+    team = next((said[key] for key in (*HEADINGS["team"], "name") if said.get(key)), team)
+    colour = {key: said[key] for key in HEADINGS["colour"] if key in said}
+    for key in [key for key in lists if data[key]] or lists:
+        players = statsbomb.records(data[key], origin) if statsbomb.is_line_up(data[key]) else data[key]
+        if isinstance(players, list) and all(isinstance(player, Mapping) for player in players):
+            players = [colour | dict(player) for player in players]
+        yield from data_sources(players, origin, team, depth + 1)
+
+
+def _alike(records: Sequence[Mapping[Any, Any]]) -> list[dict[Any, Any]]:
+    """With one spelling of each known key, where records differ in it."""
+    first: dict[str, Any] = {}
+    alike = []
+    for record in records:
+        keys = {heading_key(str(key)): key for key in record}
+        own = {
+            column: next((keys[one] for one in spellings if one in keys), None)
+            for column, spellings in HEADINGS.items()
+        }
+        renamed = {key: first.setdefault(column, key) for column, key in own.items() if key is not None}
+        alike.append({renamed.get(key, key): value for key, value in record.items()})
+    return alike
 
 
 def _records_of_columns(columns: Mapping[Any, Any], origin: str) -> list[dict[Any, Any]]:
@@ -115,10 +137,13 @@ def _sheet(items: Sequence[Any], origin: str) -> Sheet:
     """Of records; or of rows, under a header or in the order number, name or team, number, name."""
     rows: list[Sequence[Any]]
     if all(isinstance(item, Mapping) for item in items):
+        items = _alike(items)
         header = list(dict.fromkeys(key for item in items for key in item))
         rows = [header, *([item.get(key) for key in header] for item in items)]
     elif all(isinstance(item, list | tuple) for item in items):
         headed = any(heading_key(str(cell)) in HEADINGS["number"] for cell in items[0])
+        if not headed and len(items[0]) > 3:
+            raise InputError(f"{origin}: rows of more than three cells need a first row of headings, such as {EXAMPLE}")
         rows = [*([] if headed else [["team", "number", "name"][-len(items[0]) :]]), *items]
     else:
         raise InputError(f"{origin}: each player must be a record or a row, with {EXAMPLE}")
@@ -136,6 +161,10 @@ def cell_text(value: Any) -> str:
         or (isinstance(value, float) and math.isnan(value))
     ):
         return ""
+    if isinstance(value, Mapping) and "name" in value:
+        return cell_text(value["name"])
+    if isinstance(value, Mapping) and {"first", "last"} <= value.keys():
+        return f"{value['first']} {value['last']}"
     if isinstance(value, Mapping | list):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

@@ -6,16 +6,21 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from playerid.arrays import Floats, Ints
+from playerid.boxes import areas, intersections
 from playerid.people import UNTRACKED, People
 from playerid.probability import sigmoid
 from playerid.track.kit import Looks
 from playerid.track.motion import Motion, Step, measurement
 
 STARTS_A_TRACK = 0.45  # the score needed; weaker boxes only continue one
+PLAINLY_SOMEONE = 0.65  # the score that a real person reaches at some time
+_LIVES_ON_WEAK = 0.7  # seconds
+_INSIDE = 0.6  # the share of a box within another's, from which it needs a still higher score to start a track
+_STARTS_INSIDE = 0.85
 CONFIRMED_HITS = 3
 DOUBTFUL = 0.03  # the doubt from which a box may be someone else
 PATIENCE_SECONDS = 1.0
-_NEW_PERSON = 0.0  # the log-likelihood ratio that a match must beat
+_NEW_PERSON = 2.0  # the log-likelihood ratio that a match must beat
 _TAIL = 5  # degrees of freedom: real boxes jump further than a Gaussian allows
 _KIT_WEIGHT = 14
 
@@ -26,6 +31,7 @@ class _Track:
     motion: Motion
     kit: Floats
     seen: float
+    seen_well: float
     given_id: int
     hits: int = 1
 
@@ -53,7 +59,8 @@ class Tracker:
         self._tracks = [
             track
             for track in self._tracks
-            if track.seen == self._time or time - track.seen <= PATIENCE_SECONDS * (1 if track.hits > 1 else 0.15)
+            if (track.seen == self._time or time - track.seen <= PATIENCE_SECONDS * (1 if track.hits > 1 else 0.15))
+            and (track.seen - track.seen_well <= _LIVES_ON_WEAK or track.given_id != UNTRACKED)
         ]
         self._time, step = time, Step(seconds, camera)
         for track in self._tracks:
@@ -61,7 +68,7 @@ class Tracker:
         ids, doubts = np.full(len(people), UNTRACKED), np.zeros(len(people))
         if self._tracks and len(people):
             gains = self._gains(people, looks, time - seconds)
-            allowed = gains if people.given_ids is None else self._given(people.given_ids)
+            allowed = gains if people.given_ids is None else self._given(people.given_ids, gains)
             rows, columns = linear_sum_assignment(allowed.clip(_NEW_PERSON), maximize=True)
             matched = allowed[rows, columns] > _NEW_PERSON
             rows, columns = rows[matched], columns[matched]
@@ -71,18 +78,23 @@ class Tracker:
                 track.motion.update(people.boxes[column], 2.2 - 0.6 * clear - 0.6 * min(1, 2 * people.scores[column]))
                 track.kit = track.kit + max(0.12, 1 / (track.hits + 1)) * clear * (looks.kits[column] - track.kit)
                 track.seen, track.hits, ids[column] = time, track.hits + 1, track.id
+                track.seen_well = time if people.scores[column] >= STARTS_A_TRACK else track.seen_well
         given = np.full(len(people), UNTRACKED) if people.given_ids is None else people.given_ids
-        starts = people.scores >= STARTS_A_TRACK if people.given_ids is None else given != UNTRACKED
+        inside = intersections(people.boxes, people.boxes[ids != UNTRACKED]).max(1, initial=0) > _INSIDE * areas(
+            people.boxes
+        )
+        starts = (people.scores >= np.where(inside, _STARTS_INSIDE, STARTS_A_TRACK)) | (given != UNTRACKED)
         for column in np.flatnonzero((ids == UNTRACKED) & starts).tolist():
             self._tracks.append(
-                _Track(self._next_id, Motion(people.boxes[column]), looks.kits[column], time, given[column])
+                _Track(self._next_id, Motion(people.boxes[column]), looks.kits[column], time, time, given[column])
             )
             ids[column], self._next_id = self._next_id, self._next_id + 1
         return ids, doubts
 
-    def _given(self, given_ids: Ints) -> Floats:
-        own = np.array([track.given_id for track in self._tracks])
-        return _NEW_PERSON + ((own[:, None] == given_ids) & (given_ids != UNTRACKED))
+    def _given(self, given_ids: Ints, gains: Floats) -> Floats:
+        """The user's ids decide; the boxes that have none are tracked among themselves."""
+        same = np.array([track.given_id for track in self._tracks])[:, None] == given_ids
+        return np.where(same & (given_ids == UNTRACKED), gains, _NEW_PERSON + same)
 
     def _gains(self, people: People, looks: Looks, last_time: float) -> Floats:
         """For each track and person, the log-likelihood ratio of being the same against being a newcomer."""

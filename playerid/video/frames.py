@@ -72,10 +72,15 @@ class Cursor:
         if self._frames is None or (start > self._reached and self._footage.times is not None):
             self._frames = self._footage.frames(start, self._threads)
             self._last, self._next = None, next(self._frames, None)
-        while self._next is not None and self._next.time < end:
-            if self._next.time >= start:
-                if with_previous and self._last is not None and self._last.time < start:
-                    yield self._last
-                yield self._next
+        # Here, and not in the thread that takes the frames, where Ctrl-C would have to wait for it.
+        while self._next is not None and self._next.time < start:
             self._last, self._next = self._next, next(self._frames, None)
         self._reached = end
+        return self._until(self._frames, end, with_previous)
+
+    def _until(self, frames: Iterator[Frame], end: float, with_previous: bool) -> Iterator[Frame]:
+        if with_previous and self._last is not None and self._next is not None and self._next.time < end:
+            yield self._last
+        while self._next is not None and self._next.time < end:
+            yield self._next
+            self._last, self._next = self._next, next(frames, None)
