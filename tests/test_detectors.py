@@ -111,8 +111,8 @@ def test_a_hugging_face_model_replaces_the_detector(shared, tmp_path):
         transformers.AutoConfig.from_pretrained("facebook/detr-resnet-50")
     except OSError:
         pytest.skip("facebook/detr-resnet-50 cannot be downloaded here")
-    roles = playerid.identify(clip, detector="facebook/detr-resnet-50", end=0.05).at(0).data["role"].tolist()
-    assert 6 <= roles.count("player") < len(roles)
+    roles = playerid.identify(clip, detector="facebook/detr-resnet-50", end=0.3).at(0).data["role"].tolist()
+    assert 6 <= roles.count("player") < len(roles) / 2
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(playerid.InputError, match="cannot be had as a Hugging Face object detector"):
         playerid.identify(clip, detector=tmp_path)

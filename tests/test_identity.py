@@ -208,9 +208,13 @@ def test_looks_learned_from_named_tracks_carry_a_name_across_a_cut():
 
 def test_an_explanation_gives_the_reads_and_the_runner_up():
     reads = reading(("9", 0.9), range(0, 20, 5))
-    walks = [Walk("red", range(40), 100, 5, reads | {30: ("8", 0.6)}), Walk("red", range(45, 100), 325, 5), WHITE]
+    walks = [
+        Walk("red", range(40), 100, 5, reads | reading(("8", 0.9), (30, 35))),
+        Walk("red", range(45, 100), 325, 5),
+        WHITE,
+    ]
     why = resolved(walks).explain(80, 1)
-    assert (why.identity.number, why.runner_up.number) == ("9", "8")
+    assert (why.identity.number, why.runner_up.number) == ("9", "89")  # each digit was read alone
     assert why.runner_up.confidence < why.best.confidence == why.identity.confidence
     assert sorted((one.frame, one.track_id, one.number, one.via) for one in why.reads) == [
         (frame, 0, "9", "link") for frame in reads

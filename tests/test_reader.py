@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
+from scipy.ndimage import rotate
 
 from playerid import NUMBERS, InputError, JerseyReader
 from playerid.jersey.evaluation import evaluate
@@ -50,13 +51,27 @@ def test_a_lying_player_is_read(backs, turns):
     assert np.mean([read.number == number for read, (_, number) in zip(reads, backs, strict=True)]) > 0.7
 
 
+@pytest.mark.parametrize("angle", [50, -50])
+def test_a_leaning_player_is_read(backs, angle):
+    reads = JerseyReader().read([rotate(crop, angle, mode="nearest", order=1) for crop, _ in backs])
+    assert np.mean([read.number == number for read, (_, number) in zip(reads, backs, strict=True)]) > 0.6
+
+
+def test_in_a_close_up_the_number_on_the_shorts_is_read():
+    front = cv2.resize(rendered_crops([0], showing=False)[0][0], (200, 480), interpolation=cv2.INTER_CUBIC)
+    cv2.rectangle(front, (55, 250), (145, 320), (130, 60, 25), -1)
+    cv2.putText(front, "28", (80, 305), cv2.FONT_HERSHEY_DUPLEX, 1.3, (245, 245, 245), 3)
+    (read,) = JerseyReader().read([front])
+    assert (read.number, read.legible > 0.5) == ("28", True)
+
+
 def test_a_hidden_digit_is_suspected(backs):
     whole = [crop for crop, number in backs if len(number) == 2]
     hidden = [crop.copy() for crop in whole]
     for crop, box in zip(hidden, JerseyReader().locate(whole, "player")[0].astype(int), strict=True):
         crop[:, : (box[0] + box[2]) // 2] = (55, 125, 65)
-    clear, partial = (np.median([read.partial for read in JerseyReader().read(crops)]) for crops in (whole, hidden))
-    assert partial > 0.1 > clear
+    clear, partial = (np.mean([read.partial for read in JerseyReader().read(crops)]) for crops in (whole, hidden))
+    assert partial > 0.15 > 0.05 > clear
 
 
 def test_arrays_of_any_usual_shape_are_read_and_others_refused(backs):

@@ -9,12 +9,13 @@ import numpy as np
 from playerid.arrays import Bools, Image
 from playerid.boxes import sizes
 from playerid.errors import InputError, InputWarning
-from playerid.people import ANYONE, GIVEN_SCORE_POWER, ROLES, UNTRACKED, People, class_role
+from playerid.people import GIVEN_SCORE_POWER, ROLES, UNTRACKED, People, class_role
 
 if TYPE_CHECKING:
     import supervision as sv
 
 DetectorFunction = Callable[[Image], "sv.Detections"]
+_ANY_PERSON = np.array([0.25, 0.02, 0.1, 0.63])  # a general detector's `person` is more often a spectator
 _GEAR = ("ball", "puck", "rim", "hoop", "net", "goal", "number", "stick")
 
 
@@ -24,6 +25,7 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
         raise InputError(f"a detector must give supervision Detections, not {type(detections).__name__}")
     count, boxes = len(detections), np.asarray(detections.xyxy, float)
     names = [str(name) for name in detections.data.get("class_name", ["person"] * count)]
+    classified = "class_name" in detections.data
     kinds = {name: class_role(name) for name in set(names)}
     chosen = np.array([kinds[name] is not None for name in names], bool)
     for name, kind in kinds.items():
@@ -33,7 +35,7 @@ def people_among(detections: "sv.Detections") -> tuple[People, Bools]:
     chosen &= np.isfinite(boxes).all(1) & (sizes(boxes) > 0).all(1)
     scores = np.ones(count) if detections.confidence is None else np.asarray(detections.confidence, float)
     scores = scores.clip(0, 1) ** GIVEN_SCORE_POWER
-    roles = np.eye(ANYONE + 1, len(ROLES))[[kinds[name] or 0 for name in names]]
+    roles = np.vstack([np.eye(len(ROLES)), _ANY_PERSON * classified])[[kinds[name] or 0 for name in names]]
     ids = None if detections.tracker_id is None else np.maximum(detections.tracker_id, UNTRACKED)
     return People(boxes, scores, roles, ids)[chosen], chosen
 

@@ -9,6 +9,7 @@ from playerid.arrays import Floats, Ints
 from playerid.corrections import Correction
 from playerid.evidence import Table, table
 from playerid.facts import Facts
+from playerid.groups import means
 from playerid.identity.appearance import Gallery
 from playerid.identity.kits import find_kits
 from playerid.identity.lineups import MatchClock
@@ -25,7 +26,7 @@ from playerid.probability import normalised
 
 NAMES_AT = 0.6  # the least confidence at which a number is reported
 _ESTABLISHED = 0.95
-_STRANGERS = 10  # all those not yet seen weigh as much as this many who were
+_STRANGERS = 8  # all those not yet seen weigh as much as this many who were
 _SUREST = 0.995  # short of a correction
 # `options` and `chances` are the two likeliest people; `kits` the belief in either kit's team and in neither.
 VERDICT = np.dtype(
@@ -163,7 +164,10 @@ class Assignment:
     def _name(self, core: Ints) -> None:
         segments, declared, sport = self.segments.take(core), self._declared[core], self._facts.sport
         looks = apparent_roles(segments)
-        odd_kit = (self._wears[core, 2] > 0.9) & (sport.odd_kit_role == "goalkeeper") & (not self._facts.practice)
+        in_no_kit = means(self._wears[:, 2], self.chains, len(self.chains), self.segments["kit_weight"])[
+            self.chains[core]
+        ]
+        odd_kit = (in_no_kit > 0.85) & (sport.odd_kit_role == "goalkeeper") & (not self._facts.practice)
         keeps_goal = np.where(declared >= 0, declared == GOALKEEPER, odd_kit | (looks[:, GOALKEEPER] > 0.8))
         officiates = np.where(declared >= REFEREE, declared == REFEREE, looks[:, REFEREE] > looks[:, OTHER])
         kits = self.verdicts["kits"][core]

@@ -9,9 +9,12 @@ from playerid.arrays import Floats, Ints
 from playerid.evidence import Table
 from playerid.groups import ranges
 from playerid.identity.segments import END_SECONDS
+from playerid.numbers import NUMBERS
+from playerid.probability import normalised
 
 LONGEST_GAP = 3.0  # seconds across which motion says anything
 _CONTINUES, _FADES = 3.5, 1.0  # nats for a link that fits perfectly, and less for each second of its gap
+_OTHER_NUMBER = 0.02  # the likelihood ratio of one number for both, under which their reads plainly differ
 _WEAKEST_LINK = 0.2
 _OUTCLASSED = 7.0  # a link is dropped if both its ends have one that is better by this many nats
 
@@ -97,6 +100,10 @@ def possible_links(segments: Table) -> Links:
     # The tracker weighed the same motion frame by frame, so its verdict counts by half.
     doubt = segments["doubt"][after].clip(0.01, 0.5)
     logs += continues * (0.5 + 0.5 * np.log((1 - doubt) / doubt))
+    # Two different numbers are two people, even as bystanders, whose numbers nothing else compares.
+    numbers = normalised(np.exp(segments["numbers"]))
+    shared = np.einsum("ij,ij->i", numbers[before], numbers[after]) * len(NUMBERS)
+    logs += np.log(shared / _OTHER_NUMBER + 1e-4).clip(max=0)
     kept = logs > np.log(_WEAKEST_LINK)
     best = np.full((2, len(segments)), -np.inf)
     for row, ends in zip(best, (before, after), strict=True):

@@ -16,12 +16,14 @@ _NEVER = 1e-6
 # These were fitted on the clips of benchmarks/calibration.py. First, how often a bystander seems to wear a team's
 # kit, and a player another.
 _IN_KIT, _ODD_KIT = 0.03, 0.08
-_USUAL_LOOKS = -1.5  # the log-odds of looking like a bystander, above which a whole team's looks are its kit's
-_SPORTY = -1.4  # and below which they say no more, since officials and ball crews look like athletes too
+_CROWD = 15  # plain bystanders, from which the match's own count outweighs that
+_USUAL_LOOKS = -1.5  # the log-odds of looking like an official, above which a whole team's looks are its kit's
+_SPORTY = -1.4  # the log-odds below which looks say no more, since officials and ball crews look like athletes too
 # Nats for standing by: for each of the looks, strange ground, standing still and faint boxes.
 _LOOKS, _GROUND, _STILL, _FAINT = 1.0, 4.0, 1.0, 3.0
+_NUMBERED = 1.0  # and against, for a clear number
 # Nats for someone in another kit being a player: for a number, a goalkeeper's looks, and a place at one end.
-_NUMBERED, _GLOVES, _AT_AN_END = 3.0, 1.5, 2.0
+_ODD_NUMBERED, _GLOVES, _AT_AN_END = 2.0, 1.5, 2.0
 _BRIEF_SECONDS = 0.3  # a chain of short segments repeats the same evidence, so each counts for less
 
 
@@ -42,22 +44,27 @@ def role_evidence(
     # Those who are plainly players show where the game is, and what it is played on.
     company = (conflicts.seconds + 0.05)[:, None] * (wears[:, :2] * roles[:, [PLAYER]])[conflicts.other]
     sides, central = _places(segments, conflicts, company)
-    looks = np.log((roles[:, REFEREE] + roles[:, OTHER] + 1e-3) / (roles[:, PLAYER] + roles[:, GOALKEEPER] + 1e-3))
+    official, other = (roles[:, role] / (roles[:, PLAYER] + roles[:, GOALKEEPER] + 1e-3) for role in (REFEREE, OTHER))
     # If a whole team looks like officials, that is only their kit.
-    usual = medians(looks, wears.argmax(1), 3, segments["kit_weight"].astype(float), _USUAL_LOOKS)
-    looks = (looks - wears[:, :2] @ (usual[:2] - _USUAL_LOOKS).clip(0)).clip(_SPORTY)
+    weights = segments["kit_weight"] * (1 - roles[:, OTHER]).astype(float) ** 2
+    usual = medians(np.log(official + 1e-3), wears.argmax(1), 3, weights, _USUAL_LOOKS)
+    looks = np.log(official / np.exp(wears[:, :2] @ (usual[:2] - _USUAL_LOOKS).clip(0)) + other + 1e-3).clip(_SPORTY)
     still = sigmoid((0.07 - segments["roaming"]) * 40) * lengths / (lengths + 3)
     faint = sigmoid((0.45 - segments["score"]) * 12)
     stands_by = _LOOKS * looks + _GROUND * _off_the_ground(segments, conflicts, company.sum(1))
-    stands_by += _STILL * still + _FAINT * faint
+    numbered = 1 / np.exp(segments["numbers"]).sum(1)
+    stands_by += _STILL * still + _FAINT * faint - _NUMBERED * numbered
 
     # Goalkeepers and liberos wear other colours, as officials and staff do, but with a number.
-    odd_kit = _ODD_KIT * np.exp(_NUMBERED / np.exp(segments["numbers"]).sum(1)) * (1.0 if sport.odd_kit_role else 0.1)
+    odd_kit = _ODD_KIT * np.exp(_ODD_NUMBERED * numbered) * (1.0 if sport.odd_kit_role else 0.1)
     if sport.odd_kit_role == "goalkeeper":
         gloves = np.log((roles[:, GOALKEEPER] + 0.01) / (roles[:, REFEREE] + roles[:, OTHER] + 0.01)).clip(0)
         odd_kit *= np.exp(_GLOVES * gloves + _AT_AN_END * (0.5 - central))
     plays = wears[:, :2] + (wears[:, 2] * (1.0 if practice else odd_kit))[:, None] * sides
-    against = (wears[:, 2] + _IN_KIT * (1 - wears[:, 2])) * np.exp(stands_by) / plays.sum(1)
+    # A crowd in dark coats may all seem to wear the dark kit, which then says little.
+    crowd = wears[(roles[:, OTHER] > 0.5) & (segments["figure_weight"] > 1), :2]
+    in_kit = (crowd.sum(0) + _CROWD * _IN_KIT) / (len(crowd) + _CROWD)
+    against = (wears[:, 2] + wears[:, :2] @ in_kit) * np.exp(stands_by) / plays.sum(1)
     evidence = np.column_stack([normalised(plays), against ** ((lengths + 0.1) / (lengths + 0.1 + _BRIEF_SECONDS))])
     evidence[declared >= REFEREE, :2] *= _NEVER
     evidence[np.isin(declared, (PLAYER, GOALKEEPER)), 2] *= _NEVER

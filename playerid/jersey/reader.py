@@ -14,7 +14,18 @@ from playerid.errors import InputError
 from playerid.files import StrPath
 from playerid.jersey.pose import TorsoFinder
 from playerid.jersey.settings import ReaderSettings, reader_folder
-from playerid.jersey.views import body_view, leans, lies, stood_up, tight_box, upper_part, whole, zoom_view
+from playerid.jersey.views import (
+    body_view,
+    is_close_up,
+    leans,
+    lies,
+    shorts,
+    stood_up,
+    tight_box,
+    upper_part,
+    whole,
+    zoom_view,
+)
 from playerid.numbers import NUMBERS, TENS, UNITS
 from playerid.pictures import as_bgr, cut
 from playerid.probability import log_softmax, sigmoid
@@ -95,17 +106,24 @@ class JerseyReader:
     ) -> tuple[Floats, Floats]:
         """Each crop's probability that a number shows, and its log-probabilities over the numbers.
 
-        A player who may be lying is read again stood up, and a sure read of that replaces a less sure one.
-        `hasty` spares the classifier the crops on which the locator saw nothing.
+        A player who may be lying is read again stood up, and one in close-up again on the shorts. A sure read of that
+        replaces a less sure one. `hasty` spares the classifier the crops on which the locator saw nothing.
         """
         legible, logs = self._calibrated(crops, crop, hasty)
-        lying = [index for index, image in enumerate(crops) if crop == "player" and lies(image)]
-        if lying:
-            bodies = [crops[index] for index in lying]
-            turned = [stood_up(*pair) for pair in zip(bodies, self.locate(bodies, crop)[0], strict=True)]
-            for index, shows, own in zip(lying, *self._calibrated(turned, crop, hasty), strict=True):
+
+        def read_again(indices: list[int], views: list[Image], kind: Crop) -> None:
+            for index, shows, own in zip(indices, *self._calibrated(views, kind, hasty), strict=True):
                 if shows * np.exp(own.max()) > max(0.5, legible[index] * np.exp(logs[index].max())):
                     legible[index], logs[index] = shows, own
+
+        unsure = np.flatnonzero(legible * np.exp(logs.max(1)) < _SURE).tolist() if crop == "player" else []
+        if lying := [index for index in unsure if lies(crops[index])]:
+            bodies = [crops[index] for index in lying]
+            read_again(
+                lying, [stood_up(*pair) for pair in zip(bodies, self.locate(bodies, crop)[0], strict=True)], crop
+            )
+        if near := [index for index in unsure if is_close_up(crops[index])]:
+            read_again(near, [shorts(crops[index]) for index in near], "torso")
         return legible, logs
 
     def _calibrated(self, crops: Sequence[Image], crop: Crop, hasty: bool) -> tuple[Floats, Floats]:

@@ -47,6 +47,15 @@ def upper_part(crop: Image) -> Floats:
     return np.array([0.0, 0.0, width, round(np.clip(1.6 * width, 0.7 * height, height))])
 
 
+def is_close_up(crop: Image) -> bool:
+    """Whether a small number on the shorts could be read."""
+    return len(crop) >= 200 and not lies(crop)
+
+
+def shorts(crop: Image) -> Image:
+    return crop[round(0.42 * len(crop)) : round(0.75 * len(crop))]
+
+
 def leans(crop: Image) -> bool:
     """Whether the player may be crouching or bent double."""
     return bool(crop.shape[1] > 0.6 * crop.shape[0])
