@@ -17,7 +17,6 @@ def _complain(message: object) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0, 1 where the work failed or a file was left out, 2 for bad input."""
     args = command_line().parse_args(arguments)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and its matrices here are small
     from playerid import commands
 
     if isinstance(sys.stdout, io.TextIOWrapper):

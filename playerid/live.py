@@ -12,7 +12,7 @@ from playerid.boxes import STILL, moved
 from playerid.detect.choice import DetectorChoice, DetectorSource
 from playerid.detect.external import people_among
 from playerid.errors import InputError
-from playerid.evidence import BOX, Evidence
+from playerid.evidence import BOX, Evidence, Table
 from playerid.facts import Facts, PolygonSource
 from playerid.files import StrPath
 from playerid.identity.memory import Memory
@@ -28,6 +28,7 @@ from playerid.output.drawing import Painter
 from playerid.people import UNTRACKED, People
 from playerid.pictures import as_bgr
 from playerid.roster import RosterSource
+from playerid.threads import one_blas_thread
 from playerid.video.frames import Frame
 
 _SLOW_SECONDS = 0.06  # between frames, from which each one has time for all of the work
@@ -82,15 +83,8 @@ class Identifier:
         self._given, rows = (None, None) if detections is None else people_among(detections)
         step = now - self._time if self._index >= 0 else self._interval
         self._index, self._time = self._index + 1, now
-        detects = detections is None and (self._scout.wants(now) or image.shape[:2] != self._shape)
-        if detects or detections is not None:
-            self._follow(image)
-        last_chance = step >= _SLOW_SECONDS if detections is not None else self._scout.wants(now + step)
-        reads, inspected = None, False
-        if self._unread and (last_chance or not detects):
-            reads = self._inspect().reads
-            inspected = len(reads) > 0
-        self._memory.assign_if_due(in_a_hurry=not last_chance and (detects or inspected))
+        with one_blas_thread():
+            reads = self._work(image, step)
 
         known, read = self._memory.identities(self._boxes["track"]), np.zeros(0, int)
         if reads is not None:
@@ -108,6 +102,19 @@ class Identifier:
     def draw(self, frame: Image, detections: sv.Detections) -> Image:
         """A copy of the frame, with what `update` gave for it drawn as in the annotated video."""
         return Painter(self._memory.teams, (frame.shape[1], frame.shape[0]))(as_bgr(frame).copy(), detections)
+
+    def _work(self, image: Image, step: float) -> Table | None:
+        """This call's share of it. Returns the reads, if any were tried."""
+        detects = self._given is None and (self._scout.wants(self._time) or image.shape[:2] != self._shape)
+        if detects or self._given is not None:
+            self._follow(image)
+        last_chance = step >= _SLOW_SECONDS if self._given is not None else self._scout.wants(self._time + step)
+        reads, inspected = None, False
+        if self._unread and (last_chance or not detects):
+            reads = self._inspect().reads
+            inspected = len(reads) > 0
+        self._memory.assign_if_due(in_a_hurry=not last_chance and (detects or inspected))
+        return reads
 
     def _follow(self, image: Image) -> None:
         if self._unread:

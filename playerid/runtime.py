@@ -1,13 +1,16 @@
 """Runs the networks: through OpenVINO on the CPU, or through torch on any other device."""
 
+import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from playerid.arrays import Floats, Image
 from playerid.errors import InputError
@@ -27,7 +30,17 @@ def openvino() -> Any:
 
 @lru_cache(maxsize=12)
 def _compiled(path: Path, threads: int, _modified: int) -> Any:
-    settings = {"PERFORMANCE_HINT": "LATENCY", "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads}
+    settings: dict[str, Any] = {
+        "PERFORMANCE_HINT": "LATENCY",
+        "ENABLE_CPU_PINNING": False,
+        "INFERENCE_NUM_THREADS": threads,
+    }
+    if path.parent == WEIGHTS:
+        # Compiling takes half a second. OpenVINO knows a file by its date and size, so the folder goes by its content.
+        with suppress(OSError):
+            folder = user_cache_path("playerid") / hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+            folder.mkdir(parents=True, exist_ok=True)
+            settings |= {"CACHE_DIR": str(folder)} if os.access(folder, os.W_OK) else {}
     return openvino().Core().compile_model(path, "CPU", settings)
 
 

@@ -2,12 +2,25 @@
 
 import threading
 from collections.abc import Generator, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 from queue import Empty, Queue
 from typing import Any, TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 Item = TypeVar("Item")
 _END = object()
+
+
+@cache
+def _native_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """The matrices here are small, and BLAS's idle threads spin on the cores that the networks need."""
+    return _native_pools().limit(limits=1, user_api="blas")
 
 
 def ahead(items: Iterable[Item], depth: int) -> Generator[Item, None, None]:

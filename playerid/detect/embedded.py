@@ -19,11 +19,12 @@ _SUREST_ROLE = 0.99  # a probability of 1 stands for a class that the user's own
 _STRIDE, _BLOCK = 8, 32
 # Each rung is the side of a square with the input's area, so that portrait and panoramic pictures cost the same.
 _LADDER = 120 * 2 ** (np.arange(15) / 4)
-_SEARCH_RUNG, _CHEAP_RUNG = 10, 8
+_SEARCH_RUNG = 10
 _SEARCH_SECONDS = 2.0
 _COARSER = 6  # rungs: a second pass at a third of the scale finds those too large for the first
-# Pixels of input that a person should take at least; where that costs little, to tell a huddle apart; and at most.
-_SMALL_ENOUGH, _BEST, _LARGEST = 38, 64, 190
+# Pixels of input that the smaller people should take, and the rung up to which that is worth its cost.
+_WISHES = np.array([(64, 8), (38, 9), (29, np.inf)])
+_LARGEST = 190  # pixels that a person can take
 
 
 class PlayerDetector:
@@ -60,8 +61,8 @@ class PlayerDetector:
         if not len(extents):
             self._rung, self._large = max(rung, _SEARCH_RUNG - 2), True
             return
-        least, best = 4 * np.log2(np.array([_SMALL_ENOUGH, _BEST]) / np.quantile(extents, 0.25) / _LADDER[0])
-        wanted = max(least, min(best, _CHEAP_RUNG))
+        pixels, affordable = _WISHES.T
+        wanted = np.minimum(4 * np.log2(pixels / np.quantile(extents, 0.25) / _LADDER[0]), affordable).max()
         # Never far below the search scale: small people who walk into a close-up must still be found.
         if abs(wanted - self._rung) > 0.75:
             self._rung = int(np.clip(round(wanted), _SEARCH_RUNG - 5, len(_LADDER) - 1))

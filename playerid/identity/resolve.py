@@ -20,6 +20,7 @@ from playerid.identity.timeline import Timeline
 from playerid.identity.tracks import blocks_of_tracks
 from playerid.match import ObservedVideo, Player
 from playerid.roster import Roster
+from playerid.threads import one_blas_thread
 
 
 class Resolution:
@@ -36,7 +37,8 @@ class Resolution:
             segments = self._segments()
         pins = self._pins(anchors)
         segments["off_field"][[segment for segment, pin in pins.items() if pin.plays]] = False
-        self.assignment = Assignment(segments, facts, pins, [video.name for video in videos])
+        with one_blas_thread():  # which also makes its sums the same on any number of cores
+            self.assignment = Assignment(segments, facts, pins, [video.name for video in videos])
 
     @property
     def timelines(self) -> list[Timeline]:

@@ -14,7 +14,7 @@ from playerid.observe.models import Models
 from playerid.observe.observer import Observer
 from playerid.observe.scout import Scout
 from playerid.observe.thumbnails import Thumbnails
-from playerid.threads import ahead
+from playerid.threads import ahead, one_blas_thread
 from playerid.track.smoother import bend_over_gaps
 from playerid.track.tracker import CONFIRMED_HITS, PLAINLY_SOMEONE, STARTS_A_TRACK
 from playerid.video.frames import Frame
@@ -50,7 +50,11 @@ def observe_chunk(frames: Iterable[Frame], models: Models) -> Evidence | None:
     """It starts cold; None if there are no frames. Decoding, finding and reading run side by side."""
     scout, observer = Scout(models.find, models.every_frame), Observer(models.reader, models.figures, models.read_all)
     parts, thumbnails = [], Thumbnails()
-    with closing(ahead(frames, 8)) as decoded, closing(ahead(scout.sightings(decoded), 3)) as sightings:
+    with (
+        one_blas_thread(),
+        closing(ahead(frames, 8)) as decoded,
+        closing(ahead(scout.sightings(decoded), 3)) as sightings,
+    ):
         for sighting in sightings:
             parts.append(observer.observe(sighting))
             thumbnails.add(sighting.frame.image, parts[-1], observer.covered)
