@@ -15,7 +15,7 @@ _FILMED = {
     "maroon": ["64232d"],
     "pink": ["e68cb4"],
     "orange": ["e67828"],
-    "yellow": ["dcd23c"],
+    "yellow": ["dcd23c", "a58232"],
     "green": ["28823c", "78d250"],
     "sky blue": ["5aaadc"],
     "blue": ["2846b4", "3c5a96"],

@@ -35,7 +35,7 @@ class PlayerDetector:
         self._reset()
 
     def _reset(self) -> None:
-        self._rung, self._searched, self._large = _SEARCH_RUNG, -np.inf, True
+        self._rung, self._searched, self._large, self._nobody = _SEARCH_RUNG, -np.inf, True, False
 
     def __call__(self, image: Image, time: float = 0.0, new_shot: bool = False) -> People:
         if new_shot:
@@ -49,7 +49,8 @@ class PlayerDetector:
         scale = _LADDER[rung] / side
         rows = self._candidates(image, scale)
         if (searches or self._large) and rung > 0:
-            coarse = self._candidates(image, _LADDER[max(0, rung - _COARSER)] / side)
+            # Where nobody was found, heads and shoulders may fill the picture.
+            coarse = self._candidates(image, _LADDER[0 if self._nobody else max(0, rung - _COARSER)] / side)
             fits = sizes(rows).max(1) * scale < _LARGEST
             rows = np.vstack([rows[fits], coarse[sizes(coarse).max(1) * scale > 0.7 * _LARGEST]])
         people = _merged(rows, image)
@@ -58,7 +59,8 @@ class PlayerDetector:
 
     def _adapt(self, extents: Floats, rung: int) -> None:
         """`extents` are the sure people's longer sides, as shares of the picture's."""
-        if not len(extents):
+        self._nobody = not len(extents)
+        if self._nobody:
             self._rung, self._large = max(rung, _SEARCH_RUNG - 2), True
             return
         pixels, affordable = _WISHES.T
