@@ -286,3 +286,11 @@ def test_added_time_belongs_to_its_own_period():
     assert [who(result, 1, 0, video)["name"] for video in (0, 1)] == ["Early", "Late"]
     with pytest.raises(InputError, match=r"must name its video, one of: a\.mp4, b\.mp4"):
         resolved(*halves, periods=["0=0"])
+
+
+def test_a_named_player_is_drawn_on_through_a_moment_hidden():
+    result = resolved(
+        [Walk("red", range(40), 100, 5, reading("9", range(20))), Walk("red", range(52, 100), 360, 5), WHITE]
+    )
+    assert (who(result, 0, 48)["number"], result.at(48).xyxy[0, 0]) == ("9", pytest.approx(340))
+    assert result.players[0].seconds_on_screen == pytest.approx(10)

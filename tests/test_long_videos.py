@@ -87,7 +87,7 @@ def test_ray_gives_the_same_result_though_a_worker_is_killed(cli, long, expected
     killed, over = [], threading.Event()
 
     def kill_one_worker():
-        while not killed and not over.wait(0.05):
+        while not killed and not over.wait(0.3):
             for child in psutil.Process().children(recursive=True):
                 try:
                     if not killed and any(file.path == str(long.video) for file in child.open_files()):

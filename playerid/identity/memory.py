@@ -9,7 +9,7 @@ from playerid.evidence import BOX, FIGURE, LOOK, READ, Evidence, Table, joined, 
 from playerid.facts import Facts
 from playerid.field import off_field
 from playerid.groups import firsts, ranks
-from playerid.identity.assign import Assignment
+from playerid.identity.assign import NAMES_AT, Assignment
 from playerid.identity.cuts import SHORTEST_SECONDS
 from playerid.identity.graph import LONGEST_GAP
 from playerid.identity.naming import Identity
@@ -22,8 +22,7 @@ from playerid.track.tracker import DOUBTFUL, PATIENCE_SECONDS
 _ASSIGN_SECONDS = 0.19
 _FIRST_BOXES, _MOST_ROWS = 8, 40  # kept of each table, for each stretch that still grows
 _MOST_RECENT, _MOST_REMEMBERED = 100, 60
-# A name appears at one confidence and goes at a lower one, so that it does not flicker.
-_NAMES_AT, _HOLDS_AT = 0.65, 0.35
+_HOLDS_AT = 0.35  # a name goes at a lower confidence than it appears at, so that it does not flicker
 _PLACED_BOX = np.dtype([*BOX.descr, ("shot", "i4"), ("camera", "f8", 3)])
 _TABLES = {"boxes": _PLACED_BOX, "looks": LOOK, "figures": FIGURE, "reads": READ}
 
@@ -95,7 +94,7 @@ class Memory:
         self.teams = assignment.teams
         for stretch, who in zip(self._stretches.values(), assignment.identities, strict=True):
             holds = who.player_id == stretch.identity.player_id
-            stretch.identity = who if holds or who.confidence >= _NAMES_AT else Identity(who.role, who.team)
+            stretch.identity = who if holds or who.confidence >= NAMES_AT else Identity(who.role, who.team)
 
     def _summarise(self) -> None:
         """Brings the growing stretches' summaries up to date, and keeps only the rows that may count again."""

@@ -1,11 +1,13 @@
 """Every track's box in every frame of a video, with the frames between detections filled in."""
 
+from copy import copy
+
 import numpy as np
 
-from playerid.arrays import Floats
+from playerid.arrays import Floats, Ints
 from playerid.boxes import moved, sizes, undone
-from playerid.evidence import Table, table
-from playerid.groups import ranges
+from playerid.evidence import Table, joined, table
+from playerid.groups import ranges, sums
 from playerid.match import ObservedVideo
 
 # `box` is the nearer of the two observed boxes that the row lies between, and `other` the farther.
@@ -22,31 +24,56 @@ PATH = np.dtype(
         ("observed", "?"),
     ]
 )
+# The way from one observed box to another, over these places in the table of frames.
+_STEP = np.dtype([(name, "i4") for name in ("before", "after", "start", "stop", "track")])
+_EDGE = 3  # pixels
 _PAUSE_SECONDS = 2.0
 
 
 class Paths:
-    """Knows nothing of identities, so one serves every resolve of its video."""
+    """Made from the tracks alone, so that one serves every resolve of its video; `bridged` adds what that found."""
 
     def __init__(self, video: ObservedVideo) -> None:
         self.video, boxes = video, video.evidence.boxes
         order = np.argsort(boxes["track"], kind="stable")
         goes_on = boxes["track"][order[:-1]] == boxes["track"][order[1:]]
-        self._next = np.arange(len(boxes))
-        self._next[order[:-1][goes_on]] = order[1:][goes_on]
+        own, following = np.arange(len(boxes)), np.arange(len(boxes))
+        following[order[:-1][goes_on]] = order[1:][goes_on]
+        self._ends, self._begins = following == own, np.bincount(following[following != own], minlength=len(own)) == 0
         self.numbers = np.ascontiguousarray(video.evidence.frames["frame"])
-        self._place = np.searchsorted(self.numbers, boxes["frame"])
-        self._stop = np.maximum(self._place[self._next], self._place + 1)
-        self._longest = int((self._stop - self._place).max(initial=1))
+        self._place = np.searchsorted(self.numbers, boxes["frame"]).astype(np.int32)
+        stop = np.maximum(self._place[following], self._place + 1)
+        self._use(
+            table(_STEP, len(own), before=own, after=following, start=self._place, stop=stop, track=boxes["track"])
+        )
         self.durations = _durations(video)
+
+    def _use(self, steps: Table) -> None:
+        self._steps, self._starts = steps, np.ascontiguousarray(steps["start"])
+        self._longest = int((steps["stop"] - steps["start"]).max(initial=1))
+
+    def bridged(self, before: Ints, after: Ints) -> "Paths":
+        """Also from each box `before` to its box `after`, of another track, unless the picture's edge lies between."""
+        boxes, inner = self.video.evidence.boxes, np.array(self.video.size) - _EDGE
+        inside = [
+            ((boxes["xyxy"][end, :2] > _EDGE) & (boxes["xyxy"][end, 2:] < inner)).all(1) for end in (before, after)
+        ]
+        # The rows need a track that is nowhere else in those frames.
+        kept = (inside[0] | inside[1]) & (self._ends[before] | self._begins[after])
+        before, after = before[kept], after[kept]
+        track = boxes["track"][np.where(self._ends[before], before, after)]
+        span = {"start": self._place[before] + 1, "stop": self._place[after]}
+        steps = joined([self._steps, table(_STEP, len(track), before=before, after=after, track=track, **span)], _STEP)
+        longer = copy(self)
+        longer._use(steps.take(np.argsort(steps["start"], kind="stable")))
+        return longer
 
     def rows(self, start: int, stop: int) -> Table:
         """Of these places in the table of frames, in no particular order."""
         boxes, frames = self.video.evidence.boxes, self.video.evidence.frames
-        near = np.arange(*np.searchsorted(self._place, [start - self._longest, stop]))
-        which, places = ranges(np.maximum(self._place[near], start), np.minimum(self._stop[near], stop))
-        before, now = near[which], frames.take(places)
-        after = self._next[before]
+        near = self._steps[slice(*np.searchsorted(self._starts, np.array([start - self._longest, stop], np.int32)))]
+        which, places = ranges(np.maximum(near["start"], start), np.minimum(near["stop"], stop))
+        before, after, now = near["before"][which], near["after"][which], frames.take(places)
         # Lines over the ground, not over the picture, which the camera moves.
         first, last = (moved(boxes["xyxy"][end], undone(frames["camera"][self._place[end]])) for end in (before, after))
         share = (now["time"] - boxes["time"][before]) / (boxes["time"][after] - boxes["time"][before]).clip(1e-9)
@@ -60,7 +87,7 @@ class Paths:
             time=now["time"],
             seconds=self.durations[places],
             shot=now["shot"],
-            track=boxes["track"][before],
+            track=near["track"][which],
             xyxy=xyxy.clip(0, self.video.size * 2),
             box=np.where(share <= 0.5, before, after),
             other=np.where(share <= 0.5, after, before),
@@ -71,7 +98,7 @@ class Paths:
     def box_seconds(self) -> Floats:
         """How long each observed box stands for its track."""
         clock = np.append(0, np.cumsum(self.durations))
-        return clock[self._stop] - clock[self._place]
+        return sums(clock[self._steps["stop"]] - clock[self._starts], self._steps["before"], len(self._place))
 
     def at(self, frame: int) -> Table:
         return self.rows(*np.searchsorted(self.numbers, [frame, frame + 1]))

@@ -22,6 +22,8 @@ from playerid.match import ObservedVideo, Player
 from playerid.roster import Roster
 from playerid.threads import one_blas_thread
 
+_LONGEST_HIDDEN = 2.0  # seconds
+
 
 class Resolution:
     """`owners` gives each video's boxes their segments. `reviewed` corrections outrank those among the facts."""
@@ -43,7 +45,22 @@ class Resolution:
     @property
     def timelines(self) -> list[Timeline]:
         identities = list(self.assignment.identities)
-        return [Timeline(paths, who, identities) for paths, who in zip(self.paths, self.owners, strict=True)]
+        return [Timeline(self._bridged(index), who, identities) for index, who in enumerate(self.owners)]
+
+    def _bridged(self, video: int) -> Paths:
+        """A named player who is hidden for a moment, and comes back as another track, was there all along."""
+        segments, chains, owners = self.assignment.segments, self.assignment.chains, self.owners[video]
+        players = np.unique([who.player_id for who in self.assignment.identities], return_inverse=True)[1]
+        named = np.flatnonzero(np.array([bool(who.number) for who in self.assignment.identities], bool))
+        named = named[segments["video"][named] == video]
+        named = named[np.lexsort((segments["start"]["time"][named], players[named]))]
+        before, after = named[:-1], named[1:]
+        hidden = (players[before] == players[after]) & (chains[before] == chains[after])
+        hidden &= segments["start"]["time"][after] - segments["end"]["time"][before] <= _LONGEST_HIDDEN
+        hidden &= segments["track"][before] != segments["track"][after]
+        first, last = np.zeros((2, len(segments)), int)
+        first[owners[::-1]], last[owners] = np.arange(len(owners))[::-1], np.arange(len(owners))
+        return self.paths[video].bridged(last[before[hidden]], first[after[hidden]])
 
     def amend(self, reviewed: Sequence[Correction]) -> bool:
         """A quick stand-in for resolving again with other corrections, which learns nothing anew from them.

@@ -27,7 +27,7 @@ from playerid.train.reader_lessons import ReaderLessons
 
 
 def train_detector(corpus: Corpus, steps: int | None, out: Path) -> None:
-    schedule = Schedule(steps or 22_000, rate=1.5e-3)
+    schedule = Schedule(steps or 18_700, rate=1.5e-3)
     teach_detector(DetectorNet(pretrained=True), corpus.scene_maker(), schedule, corpus.cache / "detector.pt", out)
 
 
@@ -43,7 +43,7 @@ def train_reader(corpus: Corpus, steps: int | None, out: Path) -> None:
     net = ReaderNet()
     net.to(memory_format=torch.channels_last)
     bodies = [*corpus.basketball_bodies(), *corpus.crop_bodies(), *corpus.labelled_bodies()]
-    fit(net, ReaderLessons(net, bodies), Schedule(steps or 14_300, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
+    fit(net, ReaderLessons(net, bodies), Schedule(steps or 20_500, rate=3e-3, decay=0.05), corpus.cache / "reader.pt")
     export_reader(net, out, ReaderSettings())
     calibrate(out, _held_back_crops(corpus))
 
