@@ -21,8 +21,8 @@ def live_rows(clip: Path, counts: Counter[str]) -> Iterator[list[object]]:
         for box, _, _, _, track, who in identifier.update(frame.image, time=frame.time):
             assert track is not None
             counts["track milliseconds"] += round(1000 / video.fps)
-            counts["changes"] += shown.get(track, "") not in ("", who["player_id"])
-            shown[track] = str(who["player_id"])
+            counts["changes"] += shown.get(int(track), "") not in ("", who["player_id"])
+            shown[int(track)] = str(who["player_id"])
             yield [frame.index, *box, who["role"], who["team"], who["number"]]
 
 

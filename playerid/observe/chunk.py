@@ -67,7 +67,7 @@ def observe_chunk(frames: Iterable[Frame], models: Models) -> Evidence | None:
 
 
 def _without_flickers(evidence: Evidence, samples: int) -> Evidence:
-    """Drops tracks too short or faint to be a person, and the weak boxes that a track ends in; not at the chunk's ends."""
+    """Drops tracks too short or faint to be a person, and the weak boxes that one ends in; not at a chunk's ends."""
     boxes, ends = evidence.boxes, evidence.frames["frame"][[0, -1]]
     hits = np.bincount(boxes["track"])
     plain = np.bincount(boxes["track"], boxes["score"] >= PLAINLY_SOMEONE) > 0
