@@ -75,7 +75,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         writers = {"save: evidence, tables, report": partial(result.save, scratch)} | {
             name: partial(result.export, Path(scratch, name), name)
-            for name in ("parquet", "jsonl", "stints", "sqlite", "mot", "soccernet", "sportscode")
+            for name in ("csv", "parquet", "jsonl", "stints", "sqlite", "mot", "soccernet", "sportscode")
         }
         print_table(["90 minutes", "seconds"], ([name, timed(write)[0]] for name, write in writers.items()))
         print_table(["90 minutes", "seconds"], review_times(Path(scratch)))

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GROUP_BLOCKS = 16  # of a table, to one row group of a Parquet file
+_REMEMBERED = 50_000  # values of a column
 
 
 def write_csv(table: OutputTable, path: Path) -> None:
@@ -26,8 +28,13 @@ def write_csv(table: OutputTable, path: Path) -> None:
 
 
 def write_json_lines(table: OutputTable, path: Path) -> None:
+    """A match has millions of rows but few different values, so each value is encoded once."""
+    line = "{" + ", ".join(json.dumps(name).replace("%", "%%") + ": %s" for name in table.columns) + "}\n"
+    encoders = {name: lru_cache(_REMEMBERED)(json.dumps) for name in table.columns}
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(dict(zip(table.columns, row, strict=True))) + "\n" for row in table.rows())
+        for block in table.blocks():
+            cells = (map(encode, block[name].tolist()) for name, encode in encoders.items())
+            file.writelines(line % row for row in zip(*cells, strict=True))
 
 
 def write_parquet(table: OutputTable, path: Path) -> None:
