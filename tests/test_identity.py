@@ -294,3 +294,11 @@ def test_a_named_player_is_drawn_on_through_a_moment_hidden():
     )
     assert (who(result, 0, 48)["number"], result.at(48).xyxy[0, 0]) == ("9", pytest.approx(340))
     assert result.players[0].seconds_on_screen == pytest.approx(10)
+
+
+def test_a_track_lasts_halfway_to_the_detections_that_missed_it_but_not_past_a_cut():
+    walks = [Walk("red", range(20, 41, 5), 100, reads=reading("9", range(20, 41, 5))), Walk("white", ALL[::5], 3000)]
+    for cuts, frames in (((), range(18, 43)), ((19, 42), range(19, 42))):
+        result = resolved(scripted_video(walks, cuts=cuts))
+        assert [frame for frame in range(90) if 0 in result.at(frame).tracker_id] == list(frames)
+        assert result.players[0].seconds_on_screen == pytest.approx(len(frames) / 10)

@@ -42,14 +42,15 @@ class Paths:
         self._ends, self._begins = following == own, np.bincount(following[following != own], minlength=len(own)) == 0
         self.numbers = np.ascontiguousarray(video.evidence.frames["frame"])
         self._place = np.searchsorted(self.numbers, boxes["frame"]).astype(np.int32)
-        stop = np.maximum(self._place[following], self._place + 1)
-        self._use(
-            table(_STEP, len(own), before=own, after=following, start=self._place, stop=stop, track=boxes["track"])
-        )
+        self._since, self._until = _stands_for(self._place, video.evidence.frames["shot"])
+        start = np.where(self._begins, self._since, self._place)
+        stop = np.where(self._ends, self._until, self._place[following])
+        self._use(table(_STEP, len(own), before=own, after=following, start=start, stop=stop, track=boxes["track"]))
         self.durations = _durations(video)
 
     def _use(self, steps: Table) -> None:
-        self._steps, self._starts = steps, np.ascontiguousarray(steps["start"])
+        self._steps = steps.take(np.argsort(steps["start"], kind="stable"))
+        self._starts = np.ascontiguousarray(self._steps["start"])
         self._longest = int((steps["stop"] - steps["start"]).max(initial=1))
 
     def bridged(self, before: Ints, after: Ints) -> "Paths":
@@ -62,10 +63,11 @@ class Paths:
         kept = (inside[0] | inside[1]) & (self._ends[before] | self._begins[after])
         before, after = before[kept], after[kept]
         track = boxes["track"][np.where(self._ends[before], before, after)]
-        span = {"start": self._place[before] + 1, "stop": self._place[after]}
-        steps = joined([self._steps, table(_STEP, len(track), before=before, after=after, track=track, **span)], _STEP)
+        start = np.where(self._ends[before], self._until[before], self._place[before] + 1)
+        stop = np.where(self._begins[after], self._since[after], self._place[after])
+        bridges = table(_STEP, len(track), before=before, after=after, start=start, stop=stop, track=track)
         longer = copy(self)
-        longer._use(steps.take(np.argsort(steps["start"], kind="stable")))
+        longer._use(joined([self._steps, bridges], _STEP))
         return longer
 
     def rows(self, start: int, stop: int) -> Table:
@@ -77,6 +79,7 @@ class Paths:
         # Lines over the ground, not over the picture, which the camera moves.
         first, last = (moved(boxes["xyxy"][end], undone(frames["camera"][self._place[end]])) for end in (before, after))
         share = (now["time"] - boxes["time"][before]) / (boxes["time"][after] - boxes["time"][before]).clip(1e-9)
+        share = share.clip(0, 1)
         cubics = 13.5 * (share * (1 - share))[:, None] * (share[:, None] * [-1, 1] + [2 / 3, -1 / 3])
         bent = np.einsum("ij,ijk->ik", cubics, boxes["bend"][before].astype(float))
         xyxy = moved(first + (last - first) * share[:, None] + np.tile(bent, 2), now["camera"])
@@ -102,6 +105,20 @@ class Paths:
 
     def at(self, frame: int) -> Table:
         return self.rows(*np.searchsorted(self.numbers, [frame, frame + 1]))
+
+
+def _stands_for(places: Ints, shots: Ints) -> tuple[Ints, Ints]:
+    """The frames of its shot that are nearer to each detection than to the one before or after, as start and stop.
+
+    A person comes and goes somewhere between two detections, so tracks that ended on one would all be too short.
+    Detections that found nobody leave no trace; the shorter of the two waits stands in for both.
+    """
+    looked, which = np.unique(places, return_inverse=True)
+    waits = np.diff(looked, prepend=looked[:1] - 1, append=looked[-1:] + 1)
+    wait = np.minimum(waits[:-1], waits[1:])
+    start = np.maximum(looked - (wait - 1) // 2, np.searchsorted(shots, shots[looked]))
+    stop = np.minimum(looked + wait // 2 + 1, np.searchsorted(shots, shots[looked], "right"))
+    return start[which], stop[which]
 
 
 def _durations(video: ObservedVideo) -> Floats:
