@@ -90,7 +90,30 @@ def _in_eight_bits(model: onnx.ModelProto, examples: Image) -> onnx.ModelProto:
             activation_type=quantization.QuantType.QUInt8,
             extra_options={"CalibMovingAverage": True},
         )
-        return onnx.load(path)
+        return _bytes_as_they_come(onnx.load(path))
+
+
+def _bytes_as_they_come(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The input is 8 bits already. If it is cast and quantised again, OpenVINO runs the first layer in floats."""
+    nodes, (pictures,) = model.graph.node, model.graph.input
+
+    def taking(name: str) -> onnx.NodeProto:
+        return next(node for node in nodes if name in node.input)
+
+    transpose = taking(pictures.name)
+    cast = taking(transpose.output[0])
+    quantise = taking(cast.output[0])
+    dequantise = taking(quantise.output[0])
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.array(1, np.float32), "unit"))
+    head = [
+        onnx.helper.make_node("DequantizeLinear", [pictures.name, "unit", quantise.input[2]], ["levels"]),
+        onnx.helper.make_node("Transpose", ["levels"], dequantise.output, perm=[0, 3, 1, 2]),
+    ]
+    for node in (transpose, cast, quantise, dequantise):
+        nodes.remove(node)
+    for node in reversed(head):
+        nodes.insert(0, node)
+    return model
 
 
 def _save_onnx(model: onnx.ModelProto, path: Path) -> None:
