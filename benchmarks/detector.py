@@ -30,7 +30,7 @@ def measure(name: str, find: Callable[[Frame, bool], People], every: int) -> lis
     recalls, times, extra = [], [], []
     for clip in clips():
         labels, found, wanted = read_labels(clip / "labels.csv", [""]), 0, 0
-        for frame in Video(clip / "clip.mp4").frames():
+        for frame in Video(clip / "clip.mp4").frames(threads=1):  # so that none is decoded while one is timed
             if frame.index == 0:
                 find(frame, True)  # so that no first call's set-up is timed
             if frame.index % every or frame.image is None:
