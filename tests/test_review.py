@@ -14,7 +14,7 @@ from playerid.review import session as sessions
 from playerid.review.server import review_server
 from playerid.store import ResultFolder
 from tests.helpers import read_csv
-from tests.scripted import Walk, pointing, resolved, roster_of, who
+from tests.scripted import Walk, pointing, reading, resolved, roster_of, who
 from tests.test_identity import ALL, RED, WHITE
 
 MARKUP = '</script><img src=x onerror="document.title=1">$data'
@@ -161,3 +161,11 @@ def test_two_moments_of_one_track_keep_their_own_corrections_and_outrank_a_file(
         session.correct(pointing(LONG, frame, "", "Foxes", number))
     session.tables.wait()
     assert [who(playerid.resolve(scripted), 1, frame)["number"] for frame in (0, 99)] == ["8", "9"]
+
+
+def test_the_page_counts_a_moment_hidden_as_the_tables_do(tmp_path):
+    walks = [Walk("red", range(40), 100, 5, reading("9", range(20))), Walk("red", range(52, 100), 360, 5), WHITE]
+    resolved(walks).save(tmp_path)
+    data = sessions.Session(ResultFolder(tmp_path)).data()
+    assert [player["seconds"] for team in data["teams"] for player in team["players"]] == pytest.approx([10, 10])
+    assert data["namedSeconds"] == pytest.approx(data["playerSeconds"])

@@ -50,7 +50,9 @@ class Content:
     def data(self, players: Sequence[Player] | None = None) -> dict[str, Any]:
         """Without `players`, their times on screen are summed from the segments, which is quick and nearly exact."""
         identities, roster = self._assignment.identities, self._resolution.facts.roster
-        players = players_of(identities, self._seconds.tolist(), roster) if players is None else players
+        # Unlike a segment's own time, this includes the moments hidden between two, which depend on the names.
+        seconds = np.sum([sums(t.paths.box_seconds(), t.who, len(identities)) for t in self._resolution.timelines], 0)
+        players = players_of(identities, seconds.tolist(), roster) if players is None else players
         of_player, tracklets = defaultdict(list), defaultdict(list)
         for segment, (who, chain) in enumerate(zip(identities, self._assignment.chains.tolist(), strict=True)):
             of_player[who.player_id].append(segment)
@@ -81,7 +83,7 @@ class Content:
             ],
             "doubtCount": int((times >= _LEAST_SECONDS).sum()),
             "namedSeconds": sum(player.seconds_on_screen for player in players),
-            "playerSeconds": float(self._seconds @ [who.role in PLAYING for who in identities]),
+            "playerSeconds": float(seconds @ [who.role in PLAYING for who in identities]),
             "teamsUndecided": bool(roster.teams) and not any(team.on_roster for team in self._assignment.teams),
         }
 
