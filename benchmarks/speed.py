@@ -71,8 +71,9 @@ def live(_: Path) -> Iterator[list[object]]:
 
 
 def formats(video: Path) -> Iterator[list[object]]:
-    for height, repeat, seconds in ((1080, 1, 60), (2160, 1, 30), (720, 2, 60)):
-        frames = looped(WIDE, video, seconds, height, repeat)
+    at_thirty = FOOTAGE["soccer-rma-sev"]
+    for clip, height, repeat in ((WIDE, 1080, 1), (WIDE, 2160, 1), (at_thirty, 720, 2)):
+        frames = looped(clip, video, 60, height, repeat)
         took, peak = run(video, "--no-video")
         yield [f"{height}p{Video(video).fps:.0f}", f"{frames / took:.1f}", f"{decoding(video):.1f}", round(peak)]
 
@@ -83,6 +84,12 @@ def lengths(video: Path) -> Iterator[list[object]]:
         took, peak = run(video, "--no-video")
         evidence = sum(file.stat().st_size for file in video.with_name("out").rglob("*.npz"))
         yield [minutes, f"{frames / took:.1f}", round(peak), round(evidence / 1e6)]
+
+
+def whole_film(video: Path) -> Iterator[list[object]]:
+    frames = looped(WIDE, video, 60 * 90)
+    took, peak = run(video)
+    yield [90, f"{frames / took:.1f}", round(peak)]
 
 
 def start_up(_: Path) -> Iterator[list[object]]:
@@ -102,6 +109,7 @@ PARTS = {
     "formats": (formats, ["video", "`--no-video` fps", "decoding fps", "peak MB"]),
     "start": (start_up, ["command", "seconds"]),
     "lengths": (lengths, ["minutes", "`--no-video` fps", "peak MB", "evidence MB"]),
+    "film": (whole_film, ["minutes", "fps with the annotated video", "peak MB"]),
 }
 
 
